@@ -1,0 +1,1 @@
+"""Record -> Document: sentences, the parse, mentions and roles, the encoder."""

@@ -1,0 +1,96 @@
+"""Record -> Document, in two steps: find the sentences, then parse those that need it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from segue.annotation.language_check import language_warning
+from segue.annotation.mentions import find_mentions
+from segue.annotation.normalise import normalise
+from segue.annotation.parser import Parser, get_parser
+from segue.annotation.sentences import given_sentences, split_lines, split_text
+from segue.document import Document, Sentence, Token
+from segue.errors import SegueError
+from segue.languages import Language
+from segue.limits import MAX_DOCUMENT_CHARACTERS, MAX_PARSED_WORDS
+from segue.reading.record import Record
+
+_MAX_PARSED_CHARACTERS = 12 * MAX_PARSED_WORDS
+_SENTENCES_AT_ONCE = 2000
+
+
+def segment(record: Record, language: Language) -> Document:
+    """The record's sentences, not yet parsed unless they came so."""
+    if record.document is not None:
+        return record.document
+    size = len(record.text or "") + sum(map(len, record.sentences or ()))
+    if size > MAX_DOCUMENT_CHARACTERS:
+        raise SegueError(
+            f"the text has {size:,} characters, over the limit of {MAX_DOCUMENT_CHARACTERS:,}"
+        )
+    if record.text is None:
+        sentences = given_sentences(record.sentences or ())
+    elif record.split == "lines":
+        sentences = split_lines(record.text)
+    else:
+        sentences = split_text(record.text, language)
+    warning = language_warning(" ".join(sentence.text for sentence in sentences[:20]), language)
+    return Document(tuple(sentences), (warning,) if warning else ())
+
+
+@dataclass(frozen=True)
+class Annotator:
+    language: Language
+    pipeline: str | None = None
+    named_entities: bool = False
+
+    @property
+    def parser(self) -> Parser:
+        return get_parser(self.language, self.pipeline, self.named_entities)
+
+    def annotate(self, documents: Sequence[Document]) -> list[Document]:
+        """Give every sentence its tokens and mentions. Nothing is ever parsed twice."""
+        unparsed = dict.fromkeys(
+            sentence.text
+            for document in documents
+            if not is_parsed(document)
+            for sentence in document.sentences
+        )
+        texts = list(unparsed)
+        parses: dict[str, tuple[Token, ...]] = {}
+        for start in range(0, len(texts), _SENTENCES_AT_ONCE):
+            batch = texts[start : start + _SENTENCES_AT_ONCE]
+            parsed = self.parser.parse([_parsable(text) for text in batch])
+            parses.update(zip(batch, parsed, strict=True))
+
+        def annotated(sentence: Sentence, was_parsed: bool) -> Sentence:
+            if sentence.mentions:
+                return sentence
+            tokens = sentence.tokens if was_parsed else parses[sentence.text]
+            return replace(sentence, tokens=tokens, mentions=find_mentions(tokens, self.language))
+
+        return [
+            replace(
+                document,
+                sentences=tuple(annotated(s, was_parsed) for s in document.sentences),
+                warnings=document.warnings + (() if was_parsed else _cut_warnings(document)),
+            )
+            for document, was_parsed in zip(documents, map(is_parsed, documents), strict=True)
+        ]
+
+
+def is_parsed(document: Document) -> bool:
+    return any(sentence.tokens or sentence.mentions for sentence in document.sentences)
+
+
+def _parsable(text: str) -> str:
+    text = " ".join(normalise(text[:_MAX_PARSED_CHARACTERS]).split()[:MAX_PARSED_WORDS])
+    return text.capitalize() if text.isupper() else text  # parsers read capitals as names
+
+
+def _cut_warnings(document: Document) -> tuple[str, ...]:
+    cut = sum(
+        len(text) > _MAX_PARSED_CHARACTERS or text.count(" ") >= MAX_PARSED_WORDS
+        for text in document.texts
+    )
+    message = f"{cut} very long sentence(s) were parsed only as far as word {MAX_PARSED_WORDS}"
+    return (message,) if cut else ()

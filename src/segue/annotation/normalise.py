@@ -1,0 +1,36 @@
+"""One spelling for text that differs only in how it was typed or saved."""
+
+import re
+import unicodedata
+
+_INVISIBLE = "\ufeff\u200b\u2060\u00ad\u200e\u200f"
+_PLAIN = str.maketrans(
+    {
+        **dict.fromkeys("\u2018\u2019\u201a\u201b\u02bc", "'"),
+        **dict.fromkeys("\u201c\u201d\u201e\u201f\u00ab\u00bb", '"'),
+        **dict.fromkeys("\u2010\u2011\u2212", "-"),
+        **dict.fromkeys(_INVISIBLE),
+    }
+)
+_NO_INVISIBLE = str.maketrans(dict.fromkeys(_INVISIBLE))
+_CONTROL_OR_SURROGATE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff]")
+_TREEBANK_BRACKET = re.compile(r"-([LR])[RSC]B-", re.IGNORECASE)
+_DETACHED_FROM_LEFT = re.compile(
+    r" (?=(?:n't|'(?:s|re|ve|ll|d|m))\b|[,.;:!?%)\]]+(?: |$|\"))", re.IGNORECASE
+)
+_DETACHED_FROM_RIGHT = re.compile(r"(?<=[(\[$]) ")
+
+
+def collapse_space(text: str) -> str:
+    """Join wrapped lines and drop invisible marks, leaving the writer's characters alone."""
+    return " ".join((text if text.isascii() else text.translate(_NO_INVISIBLE)).split())
+
+
+def normalise(text: str) -> str:
+    """The form of a sentence that parsers and encoders see."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text.translate(_PLAIN))
+    text = " ".join(_CONTROL_OR_SURROGATE.sub(" ", text).split())
+    text = text.replace("``", '"').replace("''", '"')
+    text = _TREEBANK_BRACKET.sub(lambda side: "(" if side[1] in "Ll" else ")", text)
+    return _DETACHED_FROM_RIGHT.sub("", _DETACHED_FROM_LEFT.sub("", text))

@@ -1,0 +1,58 @@
+"""English."""
+
+from segue.languages.language import Language, words
+
+_CONNECTIVES = {
+    "comparison": "but, however, yet, nevertheless, nonetheless, instead, still, conversely, "
+    "in contrast, by contrast, on the other hand, on the contrary, even so, otherwise, rather",
+    "contingency": "so, therefore, thus, hence, consequently, accordingly, as a result, "
+    "for this reason, to this end, because of this",
+    "expansion": "and, also, moreover, furthermore, besides, additionally, in addition, similarly, "
+    "likewise, for example, for instance, in particular, specifically, in fact, indeed, "
+    "in other words, or, nor, second, secondly, third, thirdly",
+    "temporal": "then, next, later, afterwards, afterward, after that, meanwhile, subsequently, "
+    "eventually, soon, finally, lastly, at last, in the end, in conclusion, in summary, overall",
+}
+
+ENGLISH = Language(
+    code="en",
+    name="English",
+    pipeline="en_core_web_sm",
+    pipeline_version="3.8.0",
+    pipeline_sha256="27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121",
+    titles=words(
+        "mr mrs ms messrs mme mlle dr drs prof rev hon gen col maj capt lt sgt cpl adm cmdr gov "
+        "sen rep pres supt mt vs cf e.g i.e viz approx"
+    ),
+    abbreviations=words(
+        "etc inc ltd co corp bros dept univ assn jr sr st ave blvd rd ft al ph.d jan feb apr jun "
+        "jul aug sep sept oct nov dec calif fla ariz colo conn mich minn okla tenn oz lb lbs sq "
+        "esp resp incl eds spp sp"
+    ),
+    number_abbreviations=words("no nos fig figs eq eqs vol ch sec art pp ca mar ref refs tab est"),
+    sentence_openers=words(
+        "the a an this that these those he she it they we i you his her its their our my there "
+        "but however then so yet in on at for after when while if as what why how who some many "
+        "most later meanwhile although despite since"
+    ),
+    dotted_ordinals=False,
+    function_words=words(
+        "the of and to is that it for with as are be by this from at or have has had not but he "
+        "she they we you his her their its were which will would there been what when who i my"
+    ),
+    subjects=words("nsubj csubj obl:agent nsubj:outer"),
+    objects=words("dobj obj iobj dative nsubjpass csubjpass nsubj:pass csubj:pass"),
+    agent_markers=words("agent"),
+    passive_markers=words("auxpass aux:pass"),
+    role_sharers=words("conj appos"),
+    noun_modifiers=words("compound flat flat:name"),
+    pronouns={
+        **dict.fromkeys(["he", "him", "his", "himself"], "masculine"),
+        **dict.fromkeys(["she", "her", "hers", "herself"], "feminine"),
+        **dict.fromkeys(["it", "its", "itself"], "neuter"),
+        **dict.fromkeys(["they", "them", "their", "theirs", "themselves"], "plural"),
+    },
+    connectives={
+        phrase: sense for sense, phrases in _CONNECTIVES.items() for phrase in phrases.split(", ")
+    },
+)

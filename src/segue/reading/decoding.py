@@ -1,0 +1,89 @@
+"""Bytes -> text, in whatever encoding people saved it."""
+
+import codecs
+import io
+import warnings
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from segue.errors import SegueError, SegueWarning
+from segue.limits import MAX_DOCUMENT_CHARACTERS
+
+HEAD_BYTES = 4096
+_MAX_BYTES = 4 * MAX_DOCUMENT_CHARACTERS
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_BINARY_STARTS = (
+    b"\x89PNG",
+    b"\xff\xd8\xff",
+    b"GIF8",
+    b"%PDF-",
+    b"PK\x03\x04",
+    b"\xd0\xcf\x11\xe0",
+)
+
+
+def read_text(stream: BinaryIO, name: str) -> str:
+    """The whole stream as text, with its line ends as they were."""
+    data = stream.read(_MAX_BYTES + 1)
+    if len(data) > _MAX_BYTES:
+        raise SegueError(f"{name} is over the limit of {MAX_DOCUMENT_CHARACTERS:,} characters")
+    encoding = sniff_encoding(data[:HEAD_BYTES], name)
+    if not encoding.startswith("utf-8"):
+        return data.decode(encoding, errors="replace")
+    return _decode_narrow(data.removeprefix(codecs.BOM_UTF8), name)
+
+
+def read_lines(stream: io.BufferedReader, name: str) -> Iterator[str]:
+    """The stream's lines, one in memory at a time."""
+    encoding = sniff_encoding(stream.peek(HEAD_BYTES)[:HEAD_BYTES], name)
+    narrow = encoding.startswith("utf-8")
+    errors = "surrogateescape" if narrow else "replace"
+    for line in io.TextIOWrapper(stream, encoding, errors):
+        if narrow and not line.isascii():
+            line = _decode_narrow(line.encode("utf-8", errors), name)
+        yield line.lstrip("\ufeff")
+
+
+def sniff_encoding(head: bytes, name: str) -> str:
+    """Tells UTF-16 and UTF-32 from the rest, and text from what is none."""
+    for mark, encoding in _MARKS.items():
+        if head.startswith(mark):
+            return encoding
+    if not head.startswith(_BINARY_STARTS):
+        even, odd = head[::2].count(0), head[1::2].count(0)
+        if max(even, odd) > len(head) / 4 and min(even, odd) <= len(head) / 50:
+            return _guessed("utf-16-be" if even > odd else "utf-16-le", name)
+        if sum(byte < 9 or 13 < byte < 27 for byte in head) <= len(head) / 50:
+            return "utf-8"
+    raise SegueError(f"{name} is not text")
+
+
+def _decode_narrow(data: bytes, name: str) -> str:
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError:
+        pass
+    damaged = data.decode("utf-8", errors="replace")
+    broken = damaged.count("\ufffd")
+    if sum(not character.isascii() for character in damaged) > 3 * broken:
+        _guessed("UTF-8 with damaged characters", name)
+        return damaged
+    encoding = "cp1252"
+    # Detectors mistake Western text, which has few high bytes, for its rarer cousins.
+    if broken > len(data) / 5 or any(byte in data for byte in b"\x81\x8d\x8f\x90\x9d"):
+        from charset_normalizer import from_bytes
+
+        if best := from_bytes(data).best():
+            encoding = best.encoding
+    return data.decode(_guessed(encoding, name), errors="replace")
+
+
+def _guessed(encoding: str, name: str) -> str:
+    warnings.warn(f"{name} is not valid UTF-8; read as {encoding}", SegueWarning, stacklevel=1)
+    return encoding
