@@ -1,0 +1,1 @@
+"""Document -> tables that do not depend on the order of its sentences."""

@@ -1,0 +1,1 @@
+"""Learning without labels: permutations, dissimilarity, ranks and the ranker."""

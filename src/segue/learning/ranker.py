@@ -1,0 +1,158 @@
+"""A linear ranking SVM with SVMrank's objective (Joachims 2006). It sees only feature vectors.
+
+    |w|^2 / 2 + cost / queries * sum over pairs of weight * max(0, 1 - w . (better - worse))
+
+Newton's method runs on a smoothed hinge, which is sharpened until the duality gap of the true
+objective is small. Pairs are only ever indices, made a bounded chunk at a time.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import cho_factor, cho_solve
+from scipy.sparse import coo_array, diags_array
+
+from segue.arrays import Floats, Ints
+from segue.errors import SegueError
+
+_CHUNK_PAIRS = 1 << 18
+_MAX_NEWTON_STEPS = 300
+_MAX_LINE_STEPS = 12
+_SHARPENING = 0.2
+
+
+class Query(NamedTuple):
+    """Items that are compared with each other. As in SVMrank, a higher target is better."""
+
+    vectors: Floats
+    targets: Floats | Ints
+    weights: Floats | None = None
+    """For each item, the weight of the pairs that it wins; 1 if not given."""
+
+
+class _Chunk(NamedTuple):
+    better: Ints
+    worse: Ints
+    cost: Floats
+
+
+class _Pairs:
+    """Every query's items, worst first, so that an item beats a stretch of those before it."""
+
+    def __init__(self, queries: Sequence[Query], cost: float) -> None:
+        vectors, first, wins, weights, offset = [], [], [], [], 0
+        for query in queries:
+            rising = np.argsort(query.targets, kind="stable")
+            targets = np.asarray(query.targets)[rising]
+            # Only differences matter, and taking one row off keeps constant features exactly 0.
+            vectors.append(query.vectors[rising] - query.vectors[:1])
+            first.append(np.full(len(rising), offset))
+            wins.append(np.searchsorted(targets, targets))
+            weights.append(np.ones(len(rising)) if query.weights is None else query.weights[rising])
+            offset += len(rising)
+        self.vectors = np.concatenate(vectors, dtype=np.float64)
+        self._first, self._wins = np.concatenate(first), np.concatenate(wins)
+        self._cost = np.concatenate(weights) * cost / len(queries)
+        self.count = int(self._wins.sum())
+        chunk_of_item = np.cumsum(self._wins) // _CHUNK_PAIRS
+        self._items = np.split(np.arange(offset), np.flatnonzero(np.diff(chunk_of_item)) + 1)
+        self._kept = self._chunk(self._items[0])
+
+    def __iter__(self) -> Iterator[_Chunk]:
+        yield self._kept
+        yield from map(self._chunk, self._items[1:])
+
+    def _chunk(self, items: Ints) -> _Chunk:
+        wins = self._wins[items]
+        better = np.repeat(items, wins)
+        worse = np.arange(len(better)) + np.repeat(
+            self._first[items] - np.cumsum(wins) + wins, wins
+        )
+        return _Chunk(better, worse, self._cost[better])
+
+
+def objective(queries: Sequence[Query], weights: Floats, cost: float) -> float:
+    pairs = _Pairs(queries, cost)
+    return float(weights @ weights / 2 + _survey(pairs, pairs.vectors @ weights, 1.0)[0])
+
+
+def fit_ranker(
+    queries: Sequence[Query], cost: float, *, tolerance: float = 1e-3, start: Floats | None = None
+) -> Floats:
+    """Weights whose objective is within `tolerance` (relative) of the least possible."""
+    pairs = _Pairs(queries, cost) if queries else None
+    if pairs is None or not pairs.count:
+        raise SegueError("there is nothing to learn from: no query has two different ranks")
+    if not np.isfinite(pairs.vectors).all():
+        raise SegueError("the feature vectors hold NaN or infinity")
+    varies = pairs.vectors.any(axis=0)
+    vectors = pairs.vectors = np.ascontiguousarray(pairs.vectors[:, varies])
+    weights = np.zeros(vectors.shape[1]) if start is None else start[varies].astype(np.float64)
+    width = 2.0 if start is None else 0.4
+    for _ in range(_MAX_NEWTON_STEPS):
+        scores = vectors @ weights
+        loss, smoothing_gap, pull = _survey(pairs, scores, width)
+        gradient = weights - vectors.T @ pull
+        # The duality gap is the sum of these two: one falls with Newton steps, one with sharpening.
+        descent_gap = gradient @ gradient / 2
+        if descent_gap + smoothing_gap <= tolerance * (weights @ weights / 2 + loss):
+            break
+        factor = cho_factor(_hessian(pairs, scores, width), check_finite=False)
+        step = -cho_solve(factor, gradient, check_finite=False)
+        weights = weights + step * _step_size(pairs, weights, step, scores, width)
+        if descent_gap < smoothing_gap:
+            width *= _SHARPENING
+    full = np.zeros(varies.shape)
+    full[varies] = weights
+    return full
+
+
+def _survey(pairs: _Pairs, scores: Floats, width: float) -> tuple[float, float, Floats]:
+    """The true hinge loss, the gap that smoothing leaves, and the pull on each item's score."""
+    loss = gap = 0.0
+    pull = np.zeros(len(scores))
+    for better, worse, cost in pairs:
+        shortfall = np.maximum(1 - scores[better] + scores[worse], 0)
+        force = cost * np.minimum(shortfall / width, 1)
+        loss += float(cost @ shortfall)
+        gap += float((cost - force) @ shortfall)
+        pull += np.bincount(better, force, len(scores)) - np.bincount(worse, force, len(scores))
+    return loss, gap, pull
+
+
+def _hessian(pairs: _Pairs, scores: Floats, width: float) -> Floats:
+    """Only pairs in the bend of the smoothed hinge curve the objective."""
+    vectors = pairs.vectors
+    bent = np.zeros_like(vectors)
+    touched = np.zeros(len(scores), dtype=bool)
+    for better, worse, cost in pairs:
+        shortfall = 1 - scores[better] + scores[worse]
+        bend = np.flatnonzero((shortfall > 0) & (shortfall < width))
+        edges = coo_array((cost[bend] / width, (better[bend], worse[bend])), (len(scores),) * 2)
+        links = (edges + edges.T).tocsr()
+        degree = links.sum(axis=1)
+        bent += (diags_array(degree) - links) @ vectors
+        touched |= degree > 0
+    return np.eye(vectors.shape[1]) + vectors[touched].T @ bent[touched]
+
+
+def _step_size(pairs: _Pairs, weights: Floats, step: Floats, scores: Floats, width: float) -> float:
+    """The minimum along `step`, by Newton's method kept inside a bracket."""
+    change = pairs.vectors @ step
+    size, low, high = 1.0, 0.0, np.inf
+    for _ in range(_MAX_LINE_STEPS):
+        slope, curvature = float((weights + size * step) @ step), float(step @ step)
+        moved = scores + size * change
+        for better, worse, cost in pairs:
+            bend = (1 - moved[better] + moved[worse]) / width
+            gain = change[better] - change[worse]
+            weighted = cost * gain
+            slope -= float(weighted @ np.clip(bend, 0, 1))
+            curvature += float((weighted * gain) @ ((bend > 0) & (bend < 1))) / width
+        low, high = (size, high) if slope < 0 else (low, size)
+        proposal = size - slope / max(curvature, 1e-300)
+        if abs(proposal - size) < 0.02 * size:
+            return proposal
+        size = proposal if low < proposal < high else (3 * low + high) / 4
+    return size
