@@ -1,0 +1,39 @@
+"""The verbs of the default model, as plain functions."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from segue.models.loading import load
+from segue.models.model import Model
+from segue.models.results import Explanation, Ordering, Score
+from segue.models.training import train
+from segue.reading.record import Text
+
+__all__ = ["Model", "explain", "load", "order", "score", "train"]
+
+
+@cache
+def _default_model(language: str | None) -> Model:
+    return load(language=language)
+
+
+def score(text: Text, *, language: str | None = None) -> Score:
+    """How well a text, or a list of sentences, hangs together: 0 to 1, or None with a reason."""
+    return _default_model(language).score(text)
+
+
+def explain(text: Text, *, language: str | None = None) -> Explanation:
+    """The score with its terms, the weak links and the moves that would raise it."""
+    return _default_model(language).explain(text)
+
+
+def order(
+    sentences: Sequence[str],
+    documents: Sequence[Any] | None = None,
+    *,
+    language: str | None = None,
+    **options: Any,
+) -> Ordering:
+    """Put sentences in order. `Model.order` lists the options."""
+    return _default_model(language).order(sentences, documents, **options)

@@ -1,0 +1,63 @@
+"""Records go through a model in batches, and a failure costs only the record at fault."""
+
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from segue.errors import SegueError, SegueWarning, SetupError
+from segue.reading.record import BadRecord, Record
+
+T = TypeVar("T")
+BATCH_RECORDS, BATCH_CHARACTERS = 128, 100_000
+
+
+class SkippedRecord(SegueWarning):
+    """Training or evaluation went on without a record."""
+
+
+def in_batches(records: Iterable[Record | BadRecord]) -> Iterator[list[Record | BadRecord]]:
+    batch: list[Record | BadRecord] = []
+    characters = 0
+    for record in records:
+        batch.append(record)
+        if isinstance(record, Record):
+            characters += len(record.text or "") + sum(map(len, record.sentences or ()))
+        if len(batch) >= BATCH_RECORDS or characters >= BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
+
+
+def isolated(
+    work: Callable[[Sequence[Record]], Sequence[T]], batch: Sequence[Record | BadRecord]
+) -> list[T | BadRecord]:
+    """One result for each record. If the batch fails, its records are tried one at a time."""
+    good = [record for record in batch if isinstance(record, Record)]
+    results: Sequence[T | BadRecord]
+    try:
+        results = work(good) if good else []
+    except SetupError:
+        raise
+    except Exception as error:
+        if len(good) > 1:
+            results = [isolated(work, [record])[0] for record in good]
+        else:
+            known = isinstance(error, SegueError)
+            results = [BadRecord(good[0].id, str(error) if known else f"internal error: {error!r}")]
+    remaining = iter(results)
+    return [record if isinstance(record, BadRecord) else next(remaining) for record in batch]
+
+
+def report_skipped(record: BadRecord) -> None:
+    named = record.error.startswith(str(record.id))
+    message = f"skipped {record.error}" if named else f"skipped {record.id}: {record.error}"
+    warnings.warn(message, SkippedRecord, stacklevel=2)
+
+
+def good_records(records: Iterable[Record | BadRecord]) -> Iterator[Record]:
+    for record in records:
+        if isinstance(record, BadRecord):
+            report_skipped(record)
+        else:
+            yield record

@@ -1,0 +1,49 @@
+"""Results as plain rows: what the command line prints and the server sends."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields, is_dataclass
+from typing import Any
+
+from segue.batch.isolation import isolated
+from segue.features.representation import Term
+from segue.reading.record import BadRecord, Record, find_field
+
+Row = dict[str, Any]
+_LEFT_OUT_IF_EMPTY = frozenset({"warnings", "candidates", "support"})
+
+
+@dataclass(frozen=True)
+class RowTask:
+    """Records -> one row each. It pickles, so it can be sent to a worker."""
+
+    verb: Callable[[Sequence[Record]], Sequence[Any]]
+    """Such as a model's `score_records`."""
+    keep: tuple[str, ...] = ()
+    """Fields of the input to carry into the rows."""
+
+    def __call__(self, batch: Sequence[Record | BadRecord]) -> list[Row]:
+        rows = [as_row(result) for result in isolated(self.verb, batch)]
+        for row, record in zip(rows, batch, strict=True):
+            for name in self.keep if isinstance(record, Record) else ():
+                assert isinstance(record, Record)
+                row[f"input_{name}" if name in row else name] = find_field(record.fields, name)
+        return rows
+
+
+def as_row(result: Any) -> Row:
+    values = ((field.name, getattr(result, field.name)) for field in fields(result))
+    return {
+        name: _plain(value)
+        for name, value in values
+        if name != "document" and (value or name not in _LEFT_OUT_IF_EMPTY)
+    }
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Term):
+        return {"sentence": value.sentence, "name": value.name, "value": value.value}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if is_dataclass(value):
+        return {field.name: _plain(getattr(value, field.name)) for field in fields(value)}
+    return value

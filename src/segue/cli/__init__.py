@@ -1,0 +1,1 @@
+"""The command line: parse, call, print. Commands import the rest of Segue only when they run."""

@@ -1,0 +1,47 @@
+"""The `segue` command."""
+
+from typing import Annotated
+
+import typer
+
+from segue.cli import evaluate, explain, grid, order, score, train
+from segue.version import __version__
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (
+    score.score,
+    order.order,
+    explain.explain,
+    grid.grid,
+    train.train,
+    evaluate.evaluate,
+):
+    app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"segue {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def segue(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show it.")
+    ] = False,
+) -> None:
+    """Tell how well a text hangs together, show where it does not, and put sentences in order.
+
+    Exit status: 0 if all went well, 1 if some records failed, 2 if the command could not run.
+    """
+
+
+def main() -> None:
+    app(prog_name="segue")

@@ -1,0 +1,56 @@
+"""`segue grid`"""
+
+from dataclasses import replace
+from enum import StrEnum
+from typing import Annotated, Any
+
+from typer import Option
+
+from segue.cli import options as opt
+from segue.cli.session import session
+from segue.errors import SetupError
+
+
+class GridFormat(StrEnum):
+    table = "table"
+    jsonl = "jsonl"
+    csv = "csv"
+    brown = "brown"
+    cohere = "cohere"
+
+
+def grid(
+    paths: opt.Paths = None,
+    model: Annotated[
+        str,
+        Option(
+            "--model", "-m", metavar="NAME_OR_DIR", help="Draw the grid as this grid model sees it."
+        ),
+    ] = "grid",
+    format: Annotated[
+        GridFormat, Option("--format", "-f", help="How grids are written.")
+    ] = GridFormat.table,
+    output: opt.Output = None,
+    syntax: opt.Syntax = None,
+    modifiers: opt.Modifiers = None,
+    split: opt.SplitMode = opt.Split.auto,
+    text_field: opt.TextField = None,
+    id_field: opt.IdField = None,
+    input_format: opt.InputFormat = None,
+    language: opt.LanguageCode = None,
+    pipeline: opt.Pipeline = None,
+) -> None:
+    """Draw each text's entity grid, or convert between the Brown and Cohere formats."""
+    with session() as current:
+        from segue.models.grid import GridModel
+        from segue.models.loading import load
+        from segue.reporting.grids import write_grids
+
+        records = current.read(paths, split, text_field, id_field, input_format)
+        loaded = load(model, pipeline=pipeline, language=language)
+        if not isinstance(loaded, GridModel):
+            raise SetupError(f"{model} is not a grid model")
+        given: dict[str, Any] = {"syntax": syntax, "modifiers": modifiers}
+        options = replace(loaded.options, **{k: v for k, v in given.items() if v is not None})
+        with current.writing(output) as out:
+            write_grids(current.watched(loaded.grid_rows(records, options)), format.value, out)

@@ -1,0 +1,106 @@
+"""Options that several commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+
+class Format(StrEnum):
+    table = "table"
+    jsonl = "jsonl"
+    csv = "csv"
+
+
+class Split(StrEnum):
+    auto = "auto"
+    lines = "lines"
+
+
+Paths = Annotated[
+    list[str] | None,
+    Argument(
+        metavar="PATH...", help="Files, folders, or - for standard input.", show_default=False
+    ),
+]
+ModelName = Annotated[
+    str,
+    Option(
+        "--model",
+        "-m",
+        metavar="NAME_OR_DIR",
+        help="default, grid, fast, summary, a baseline (graph, lsa, overlap), "
+        "or a folder from `segue train`.",
+    ),
+]
+Pipeline = Annotated[
+    str | None, Option(metavar="NAME_OR_DIR", help="A spaCy pipeline to parse with.")
+]
+LanguageCode = Annotated[
+    str | None,
+    Option(
+        "--language",
+        metavar="CODE",
+        help="The language of the texts: en unless the model says otherwise.",
+    ),
+]
+OutputFormat = Annotated[Format, Option("--format", "-f", help="How results are written.")]
+Output = Annotated[
+    Path | None,
+    Option("--output", "-o", metavar="PATH", help="Write results here, whole or not at all."),
+]
+SplitMode = Annotated[Split, Option("--split", help="Find the sentences, or take one a line.")]
+TextField = Annotated[
+    str | None, Option(metavar="NAME", help="The key or column that holds the text.")
+]
+IdField = Annotated[str | None, Option(metavar="NAME", help="The key or column that holds the id.")]
+InputFormat = Annotated[
+    str | None,
+    Option(
+        metavar="KIND",
+        help="Read the input as this kind of file (txt, jsonl, ...), whatever its name.",
+    ),
+]
+Keep = Annotated[
+    list[str] | None,
+    Option(
+        metavar="NAME",
+        help="Carry a key or column into the results. Repeat it, or part names by commas.",
+    ),
+]
+Permutations = Annotated[
+    str,
+    Option(
+        metavar="KIND",
+        help="uniform, swaps (Feng & Hirst's Algorithm 1), blocks, given (in the record), "
+        "or auto: given or else uniform.",
+    ),
+]
+PermutationCount = Annotated[
+    int, Option(min=1, metavar="N", help="Permutations to draw for each text.")
+]
+Seed = Annotated[int, Option(min=0, metavar="N", help="Seeds every random choice.")]
+Syntax = Annotated[
+    bool | None,
+    Option(
+        "--syntax/--no-syntax",
+        help="Grid: roles in the cells, or only presence.",
+        show_default=False,
+    ),
+]
+Modifiers = Annotated[
+    str | None,
+    Option(
+        metavar="RULE",
+        help="Grid: a noun that modifies another gets X (other), "
+        "that noun's role (inherit), or no cell (drop).",
+    ),
+]
+
+
+def names(listed: list[str] | None) -> tuple[str, ...]:
+    """The values of an option that may be repeated, or hold several parted by commas."""
+    return tuple(
+        name.strip() for value in listed or () for name in value.split(",") if name.strip()
+    )

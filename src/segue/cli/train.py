@@ -1,0 +1,78 @@
+"""`segue train`"""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from segue.cli import options as opt
+from segue.cli.session import session
+
+_CHOSEN = "Chosen by cross-validation unless given."
+
+
+def train(
+    output: Annotated[
+        Path, Option("--output", "-o", metavar="DIR", help="The new model's folder.")
+    ],
+    paths: opt.Paths = None,
+    model: opt.ModelName = "default",
+    ranks: Annotated[
+        str | None, Option(metavar="C", help=f"standard, raw, or a number of strata. {_CHOSEN}")
+    ] = None,
+    metric: Annotated[
+        str | None, Option(metavar="NAME", help=f"tau, continuity or edit. {_CHOSEN}")
+    ] = None,
+    cost: Annotated[float | None, Option(metavar="X", help=f"SVMrank's -c. {_CHOSEN}")] = None,
+    weighting: Annotated[
+        bool, Option(help="Give pairs with the original half of the weight, or weigh all alike.")
+    ] = True,
+    permutations: opt.Permutations = "auto",
+    n_permutations: opt.PermutationCount = 50,
+    seed: opt.Seed = 0,
+    length: Annotated[int | None, Option(metavar="N", help="Grid: the longest transition.")] = None,
+    syntax: opt.Syntax = None,
+    salience: Annotated[
+        int | None,
+        Option(
+            metavar="N",
+            help="Grid: the mentions that make an entity salient; 0 turns salience off.",
+        ),
+    ] = None,
+    modifiers: opt.Modifiers = None,
+    split: opt.SplitMode = opt.Split.auto,
+    text_field: opt.TextField = None,
+    id_field: opt.IdField = None,
+    input_format: opt.InputFormat = None,
+    language: opt.LanguageCode = None,
+    pipeline: opt.Pipeline = None,
+) -> None:
+    """Train on your own well-ordered texts, with no labels, building on --model."""
+    with session() as current:
+        from segue.batch.isolation import good_records
+        from segue.learning.multiple_ranks import SOURCE_SHARE
+        from segue.models import training
+        from segue.models.storage import CARD, check_destination
+
+        check_destination(output)
+        records = current.read(paths, split, text_field, id_field, input_format, join_grids=True)
+        trained = training.train(
+            good_records(records),
+            model=model,
+            pipeline=pipeline,
+            language=language,
+            ranks=int(ranks) if ranks and ranks.isdecimal() else ranks,
+            metric=metric,
+            cost=cost,
+            source_share=SOURCE_SHARE if weighting else None,
+            permutations=permutations,
+            n_permutations=n_permutations,
+            seed=seed,
+            length=length,
+            syntax=syntax,
+            salience=salience,
+            modifiers=modifiers,
+        )
+        trained.save(output)
+        print(f"segue: saved the model; {output / CARD} describes it", file=sys.stderr)

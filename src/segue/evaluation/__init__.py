@@ -1,0 +1,1 @@
+"""How good a model is: discrimination, insertion, tau, and whether a difference is real."""

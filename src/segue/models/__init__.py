@@ -1,0 +1,1 @@
+"""Models: each scores, orders and explains, and is saved as a folder."""

@@ -1,0 +1,91 @@
+"""An assessment -> its explanation: the links, the weak ones' reasons, and moves that help."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from segue.arrays import Floats
+from segue.features.representation import Term
+from segue.models.assessment import Assessment
+from segue.models.results import Explanation, Link, Move, Score
+
+MAX_REASONS, MAX_MOVES = 3, 3
+_REACH = 12  # in a longer text, sentences move within this distance of a weak link
+_WEAK_LINKS_TRIED = 8
+_BLOCK_SIZES = (1, 2, 3)
+
+
+def explain(assessment: Assessment, score: Score) -> Explanation:
+    document = assessment.document
+    outline = Explanation(
+        **vars(score),
+        sentences=document.texts,
+        offsets=[(sentence.start, sentence.end) for sentence in document.sentences],
+        paragraphs=[sentence.paragraph for sentence in document.sentences],
+        links=[Link(score=None) for _ in document.sentences[1:]],
+        document=document,
+    )
+    if score.score is None:
+        return outline
+    terms, strengths = assessment.terms(), assessment.link_scores()
+    findings = assessment.findings()
+    terms_into: defaultdict[int, list[Term]] = defaultdict(list)
+    for term in terms:
+        terms_into[term.sentence].append(term)
+    return replace(
+        outline,
+        links=[
+            Link(score=strength, weak=True, reasons=_reasons(terms_into[index + 1]))
+            if strength < assessment.weak_link_below
+            else Link(score=strength)
+            for index, strength in enumerate(strengths.tolist())
+        ],
+        findings=findings,
+        moves=_best_moves(assessment, strengths),
+        total=sum(term.value for term in terms),
+        terms=terms,
+    )
+
+
+def _reasons(terms: list[Term]) -> list[str]:
+    costly = sorted((term for term in terms if term.value < 0), key=lambda term: term.value)
+    reasons = list(dict.fromkeys(term.reason for term in costly if term.reason))
+    return reasons[:MAX_REASONS] or ["little ties it to the sentence before"]
+
+
+def _best_moves(assessment: Assessment, strengths: Floats) -> list[Move]:
+    """Moves are found within excerpts, so that the cost stays in line with the text's length."""
+    n = len(assessment.document)
+    size = min(n, 2 * _REACH)
+    weakest = np.argsort(strengths, kind="stable")[:_WEAK_LINKS_TRIED]
+    local = _moves_within(size)
+    orders = np.array([range(size), *(move.apply(size) for move in local)])
+    promising: dict[Move, float] = {}
+    for start in np.unique(np.clip(weakest - _REACH, 0, n - size)).tolist():
+        totals = assessment.totals(orders + start)
+        for index in np.argsort(-totals[1:], kind="stable")[: 4 * MAX_MOVES]:
+            move = replace(
+                local[index], sentence=local[index].sentence + start, to=local[index].to + start
+            )
+            promising[move] = totals[index + 1] - totals[0]
+    moves = sorted(promising, key=promising.__getitem__, reverse=True)[: 4 * MAX_MOVES]
+    totals = assessment.totals(np.array([range(n), *(move.apply(n) for move in moves)]))
+    scores = assessment.scaled(totals)
+    best: dict[tuple[int, int], Move] = {}
+    for index in np.argsort(-totals[1:], kind="stable").tolist():
+        move = replace(moves[index], gain=float(scores[index + 1] - scores[0]))
+        if assessment.is_worth_making(move, float(totals[index + 1] - totals[0])):
+            best.setdefault((move.sentence, move.length), move)
+    return list(best.values())[:MAX_MOVES]
+
+
+def _moves_within(n: int) -> list[Move]:
+    """Every distinct move. One block passing another is told as a move of the shorter."""
+    return [
+        Move(sentence=start, length=length, to=to, gain=0.0)
+        for length in _BLOCK_SIZES
+        for start in range(n - length + 1)
+        for to in range(n - length + 1)
+        if to - start >= length or start - to > length
+    ]

@@ -1,0 +1,91 @@
+"""What the verbs return. Every sentence index counts from zero."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from segue.document import Document
+from segue.features.representation import Term
+
+
+@dataclass(frozen=True, kw_only=True)
+class Score:
+    id: str | int = ""
+    score: float | None
+    """From 0 to 1, higher for a text that hangs together better; or None, with a `reason`."""
+    reason: str | None = None
+    n_sentences: int
+    signature: str
+    """Names all that decides the number."""
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Candidate:
+    order: list[int]
+    score: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ordering:
+    id: str | int = ""
+    order: list[int]
+    """Indices into the input, first to last."""
+    sentences: list[str]
+    """The sentences, or the paragraphs, in that order."""
+    score: float | None = None
+    method: str = "model"
+    candidates: list[Candidate] = field(default_factory=list)
+    """The best orders, if several were asked for."""
+    support: list[Any] = field(default_factory=list)
+    """With source documents: for each placed sentence, the source sentences behind it."""
+    signature: str
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Link:
+    """`links[i]` joins sentences i and i + 1."""
+
+    score: float | None
+    weak: bool = False
+    reasons: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    sentence: int
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Move:
+    """Take `length` sentences out at `sentence`, and put them back so that they start at `to`."""
+
+    sentence: int
+    length: int
+    to: int
+    gain: float
+
+    def apply(self, n: int) -> list[int]:
+        """The order of n sentences after the move."""
+        stop = self.sentence + self.length
+        rest = [*range(self.sentence), *range(stop, n)]
+        return [*rest[: self.to], *range(self.sentence, stop), *rest[self.to :]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Explanation(Score):
+    sentences: list[str]
+    offsets: list[tuple[int, int]]
+    """Each sentence's start and end, in characters of the original."""
+    paragraphs: list[int]
+    links: list[Link]
+    findings: list[Finding] = field(default_factory=list)
+    """Faults of a sentence and not of a link: it does not belong, repeats, or cannot open."""
+    moves: list[Move] = field(default_factory=list)
+    """Alternatives, best first. Each applies to the text as written."""
+    total: float | None = None
+    """The sum of `terms`, which the model's calibration turns into `score`."""
+    terms: list[Term] = field(default_factory=list, repr=False)
+    document: Document = field(repr=False, compare=False)
+    """The annotation, for reports that draw it."""

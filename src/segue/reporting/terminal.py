@@ -1,0 +1,64 @@
+"""Scores and orders for people, a row at a time."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
+from typing import Any, TextIO
+
+from segue.reporting.escaping import printable
+
+Row = dict[str, Any]
+BANDS = ((0.65, "coherent"), (0.4, "uneven"), (0.0, "disjointed"))
+
+
+def band(score: float) -> str:
+    return next(name for lowest, name in BANDS if score >= lowest)
+
+
+def write_scores(rows: Iterable[Row], out: TextIO, keep: Sequence[str] = ()) -> None:
+    out.write(
+        "  ".join([f"{'score':>5}  {'band':<10}  sentences  id", *map(printable, keep)]) + "\n"
+    )
+    signatures: dict[str, None] = {}
+    for row in rows:
+        score, note = row.get("score"), row.get("error") or row.get("reason")
+        verdict = "error" if "error" in row else "no score" if score is None else band(score)
+        cells = [
+            f"{'-':>5}" if score is None else f"{score:5.3f}",
+            f"{verdict:<10}",
+            f"{row.get('n_sentences', '-'):>9}",
+            row["id"],
+            *(row.get(f"input_{name}", row.get(name, "")) for name in keep),
+            *([f"({note})"] if note else []),
+        ]
+        out.write(printable("  ".join(map(str, cells))) + "\n")
+        if "signature" in row:
+            signatures[row["signature"]] = None
+    out.writelines(f"\n{printable(signature)}\n" for signature in signatures)
+
+
+def write_orders(rows: Iterable[Row], out: TextIO) -> None:
+    """Each sentence with its place in the input, counted from 1."""
+    rows = iter(rows)
+    head = list(islice(rows, 2))
+    for number, row in enumerate(chain(head, rows)):
+        if len(head) > 1:
+            out.write("\n" * bool(number) + printable(row["id"]) + "\n")
+        if "error" in row:
+            out.write(f"error: {printable(row['error'])}\n")
+            continue
+        for index, sentence in zip(row["order"], row["sentences"], strict=True):
+            out.write(f"{index + 1:>3}  {printable(sentence)}\n")
+        if candidates := row.get("candidates"):
+            out.write("\nscore  order\n")
+            for candidate in candidates:
+                score = "    -" if candidate["score"] is None else f"{candidate['score']:5.3f}"
+                out.write(f"{score}  {' '.join(str(i + 1) for i in candidate['order'])}\n")
+
+
+def write_table(header: Sequence[str], rows: Sequence[Sequence[object]], out: TextIO) -> None:
+    """Aligned columns: the first to the left, the rest to the right."""
+    lines = [[printable(cell) for cell in line] for line in (header, *rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for first, *rest in lines:
+        cells = [first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]
+        out.write("  ".join(cells).rstrip() + "\n")
