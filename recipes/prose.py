@@ -1,0 +1,79 @@
+"""The open training text: its files, its fixed splits, and windows of sentences."""
+
+import gzip
+import json
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from segue.annotation.sentences import split_text
+from segue.document import Sentence
+from segue.languages import get_language
+
+Split = Literal["train", "dev", "test"]
+_RESERVED_ONE_IN = 12
+
+
+@dataclass(frozen=True)
+class Text:
+    id: str
+    file: str
+    sentences: tuple[Sentence, ...]
+    opens: bool
+    """Whether the first sentence is a real opening: later pieces of a work start mid-text."""
+    closes: bool
+
+    @property
+    def genre(self) -> str:
+        return self.file.partition("-")[0]
+
+    @property
+    def reserved(self) -> bool:
+        """Training texts that the encoder never sees, so that what is fitted on top is honest."""
+        return zlib.crc32(self.id.partition("#")[0].encode()) % _RESERVED_ONE_IN == 0
+
+
+def read_prose(data: Path, split: Split, language: str = "en") -> dict[str, list[Text]]:
+    """The texts of one split, by file name."""
+    listed = json.loads((data / "prose" / "splits.json").read_text(encoding="utf-8"))
+    split_of = {work: name for name in ("dev", "test") for work in listed[name]}
+    return {
+        path.name.removesuffix(".jsonl.gz"): list(_read_file(path, split, split_of, language))
+        for path in sorted((data / "prose").glob("*.jsonl.gz"))
+        if path.name.startswith("german") == (language == "de")
+    }
+
+
+def _read_file(path: Path, split: Split, split_of: dict[str, str], language: str) -> Iterator[Text]:
+    with gzip.open(path, "rt", encoding="utf-8") as lines:
+        records = [json.loads(line) for line in lines]
+    for record in records:
+        name, in_pieces, piece = record["id"].partition("#")
+        work = name.partition("/")[0] if name.startswith("se:") else name
+        if split_of.get(work, split_of.get(name, "train")) == split:
+            yield Text(
+                id=record["id"],
+                file=path.name.removesuffix(".jsonl.gz"),
+                sentences=tuple(split_text(record["text"], get_language(language))),
+                opens=piece in ("", "0"),
+                # Pieces, and the encyclopedia's articles, are cut short of their ending.
+                closes=not in_pieces and not path.name.startswith("encyclopedic"),
+            )
+
+
+def windows_of(
+    texts: Sequence[Text], size: int, count: int, *, openings: bool = False, seed: int = 0
+) -> list[tuple[Sentence, ...]]:
+    """Up to `count` runs of `size` sentences that do not overlap, drawn with a seed."""
+    rng = np.random.default_rng(seed)
+    windows = []
+    for text in texts:
+        n = len(text.sentences)
+        if n >= size and (text.opens or not openings):
+            starts = [0] if openings else range(rng.integers(n % size + 1), n - size + 1, size)
+            windows += [text.sentences[start : start + size] for start in starts]
+    return [windows[index] for index in sorted(rng.permutation(len(windows))[:count])]
