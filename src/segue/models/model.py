@@ -45,7 +45,7 @@ class Model(ABC):
         return _warned(self.score_records([as_record(text)])[0])
 
     def score_many(self, texts: Iterable[Text]) -> Iterator[Score]:
-        """Stream scores in the input's order. A bad item gets None, with the cause as its reason."""
+        """Stream scores in the input's order. A bad item gets None, and a reason."""
         if isinstance(texts, str | Mapping):
             raise TypeError("score_many takes many texts; for one, use score")
         return (
