@@ -1,5 +1,6 @@
 """Progress bars. The command line turns them on; the library is silent."""
 
+import sys
 from collections.abc import Iterable, Iterator, Sized
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -15,18 +16,10 @@ _display: ContextVar["Progress | None"] = ContextVar("progress", default=None)
 @contextmanager
 def showing_progress() -> Iterator[None]:
     """Draw a bar on stderr for each `track` inside, if stderr is a terminal."""
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    console = Console(stderr=True)
-    with Progress(
-        *Progress.get_default_columns(),
-        MofNCompleteColumn(),
-        console=console,
-        transient=True,
-        redirect_stdout=False,
-        disable=not console.file.isatty(),
-    ) as display:
+    if not sys.stderr.isatty():
+        yield
+        return
+    with _bars() as display:
         token = _display.set(display)
         try:
             yield
@@ -34,15 +27,40 @@ def showing_progress() -> Iterator[None]:
             _display.reset(token)
 
 
-def track(items: Iterable[T], description: str) -> Iterator[T]:
+def is_showing_progress() -> bool:
+    return _display.get() is not None
+
+
+def track(items: Iterable[T], description: str, expected: int | None = None) -> Iterator[T]:
+    """`expected` is an estimate of how many items there are, where they have no length."""
     display = _display.get()
     if display is None:
         yield from items
         return
-    task = display.add_task(description, total=len(items) if isinstance(items, Sized) else None)
+    total = len(items) if isinstance(items, Sized) else expected
+    task = display.add_task(description, total=total)
     try:
-        for item in items:
+        for done, item in enumerate(items, start=1):
             yield item
-            display.advance(task)
+            display.update(task, advance=1, total=total and max(total, done + 1))
     finally:
         display.remove_task(task)
+
+
+def _bars() -> "Progress":
+    from rich import progress
+    from rich.console import Console
+    from rich.text import Text
+
+    class Rate(progress.ProgressColumn):
+        def render(self, task: progress.Task) -> Text:
+            rate = task.completed / task.elapsed if task.elapsed else 0
+            return Text(f"{task.completed:,.0f} at {rate:,.{0 if rate >= 10 else 1}f}/s")
+
+    return progress.Progress(
+        *progress.Progress.get_default_columns(),
+        Rate(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    )

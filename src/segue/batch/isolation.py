@@ -9,6 +9,7 @@ from segue.reading.record import BadRecord, Record
 
 T = TypeVar("T")
 BATCH_RECORDS, BATCH_CHARACTERS = 128, 100_000
+_FIRST_SHARE, _GROWTH = 1 / 16, 1.125
 
 
 class SkippedRecord(SegueWarning):
@@ -16,15 +17,16 @@ class SkippedRecord(SegueWarning):
 
 
 def in_batches(records: Iterable[Record | BadRecord]) -> Iterator[list[Record | BadRecord]]:
+    """Batches start small and grow, so that results come soon and a short run fills its workers."""
     batch: list[Record | BadRecord] = []
-    characters = 0
+    characters, share = 0, _FIRST_SHARE
     for record in records:
         batch.append(record)
         if isinstance(record, Record):
             characters += len(record.text or "") + sum(map(len, record.sentences or ()))
-        if len(batch) >= BATCH_RECORDS or characters >= BATCH_CHARACTERS:
+        if len(batch) >= share * BATCH_RECORDS or characters >= share * BATCH_CHARACTERS:
             yield batch
-            batch, characters = [], 0
+            batch, characters, share = [], 0, min(share * _GROWTH, 1)
     if batch:
         yield batch
 

@@ -1,9 +1,11 @@
 """Runs a task over a stream of records."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import TypeVar
 
 from segue.batch.isolation import in_batches
+from segue.batch.workers import Batch, in_workers
 from segue.progress import track
 from segue.reading.record import BadRecord, Record
 
@@ -11,8 +13,17 @@ T = TypeVar("T")
 
 
 def run(
-    task: Callable[[Sequence[Record | BadRecord]], Sequence[T]],
+    task: Callable[[Batch], Sequence[T]],
     records: Iterable[Record | BadRecord],
+    jobs: int = 1,
+    expected: int | None = None,
 ) -> Iterator[T]:
-    """One result for each record, in the input's order."""
-    return track((result for batch in in_batches(records) for result in task(batch)), "records")
+    """One result for each record, in the input's order. With several `jobs`, `task` must pickle.
+
+    The batches are the same for any number of jobs. `expected` sizes the progress bar.
+    """
+    batches = in_batches(records)
+    results = (
+        in_workers(task, batches, jobs) if jobs > 1 else chain.from_iterable(map(task, batches))
+    )
+    return track(results, "records", expected)

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from segue.cli import options as opt
+from segue.cli.jobs import Jobs
 from segue.cli.session import BELOW_THRESHOLD, Session, session, started
 
 COLUMNS = ("id", "score", "n_sentences", "reason", "error", "signature")
@@ -16,6 +17,7 @@ def score(
     model: opt.ModelName = "default",
     format: opt.OutputFormat = opt.Format.table,
     output: opt.Output = None,
+    jobs: Jobs = 1,
     split: opt.SplitMode = opt.Split.auto,
     text_field: opt.TextField = None,
     id_field: opt.IdField = None,
@@ -30,6 +32,7 @@ def score(
 ) -> None:
     """Score each text from 0 to 1: higher hangs together better."""
     with session() as current:
+        from segue.batch.counting import expected_records
         from segue.batch.rows import RowTask
         from segue.batch.running import run
         from segue.models.loading import load
@@ -40,7 +43,13 @@ def score(
         kept = opt.names(keep)
         task = RowTask(load(model, pipeline=pipeline, language=language).score_records, kept)
         with current.writing(output) as out:
-            rows = started(_gated(current.watched(run(task, records)), fail_under, current))
+            rows = started(
+                _gated(
+                    current.watched(run(task, records, jobs, expected_records(paths))),
+                    fail_under,
+                    current,
+                )
+            )
             if format == opt.Format.jsonl:
                 write_json_lines(rows, out)
             elif format == opt.Format.csv:

@@ -1,0 +1,36 @@
+"""Tasks for worker processes, which must be able to import them."""
+
+import os
+import signal
+import warnings
+from pathlib import Path
+
+from threadpoolctl import threadpool_info
+
+from segue.errors import SegueWarning, SetupError
+from segue.reading.record import BadRecord
+
+
+def obey(batch):
+    """Gives back each record's id or error, after doing what its text says."""
+    for text in (getattr(record, "text", "") for record in batch):
+        if text == "die":
+            os.kill(os.getpid(), signal.SIGKILL)
+        elif text.startswith("die once ") and not (mark := Path(text[9:])).exists():
+            mark.touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        elif text == "warn":
+            warnings.warn("mind the gap", SegueWarning, stacklevel=1)
+        elif text == "refuse":
+            raise SetupError("no pipeline")
+    return [record.error if isinstance(record, BadRecord) else record.id for record in batch]
+
+
+def always_die(batch):
+    os._exit(3)
+
+
+def describe_process(batch):
+    import numpy  # noqa: F401 (loads the BLAS whose threads are counted)
+
+    return [(os.getpid(), max(pool["num_threads"] for pool in threadpool_info()))] * len(batch)
