@@ -38,6 +38,14 @@ class Token(NamedTuple):
     entity_type: str = ""
 
 
+class ChainSpan(NamedTuple):
+    """Tokens of a sentence (`end` is exclusive) that the input puts in a coreference chain."""
+
+    start: int
+    end: int
+    chain: str
+
+
 @dataclass(frozen=True, slots=True)
 class Mention:
     """A noun or pronoun and the phrase that it heads, as token indices (`end` is exclusive).
@@ -65,6 +73,8 @@ class Sentence:
     paragraph: int = 0
     tokens: tuple[Token, ...] = ()
     mentions: tuple[Mention, ...] = ()
+    chains: tuple[ChainSpan, ...] = ()
+    """Coreference that came with the input. Only the `oracle` condition reads it."""
 
 
 @dataclass(frozen=True, slots=True)
