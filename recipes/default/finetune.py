@@ -20,7 +20,8 @@ from recipes.default.network import MAX_PIECES, Encoder, Heads
 from recipes.prose import Text, read_prose
 from segue.annotation.normalise import normalise
 from segue.annotation.word_pieces import base_file, split_pieces
-from segue.features.overlap import overlap_features
+from segue.features.overlap import Overlap
+from segue.features.tables import all_pairs
 
 STEPS = 7_500
 PAIRS_A_STEP = 4
@@ -47,7 +48,7 @@ class Windows:
         self.files = [
             [text for text in texts if len(text.sentences) >= 4] for texts in files.values()
         ]
-        self.pieces = {text.id: _pieces_of(text) for texts in self.files for text in texts}
+        self.pieces = {text.id: pieces_of(text) for texts in self.files for text in texts}
         lengths = [np.array([len(text.sentences) for text in texts]) for texts in self.files]
         self.text_odds = [length / length.sum() for length in lengths]
         genres = np.array([texts[0].genre for texts in self.files])
@@ -83,7 +84,7 @@ class Windows:
         )
 
 
-def _pieces_of(text: Text) -> Pieces:
+def pieces_of(text: Text) -> Pieces:
     return split_pieces([normalise(sentence.text) for sentence in text.sentences], MAX_PIECES)[0]
 
 
@@ -104,7 +105,8 @@ class Network(nn.Module):
         for windows, group, own in zip(
             pairs, groups, vectors.split(list(map(len, groups))), strict=True
         ):
-            overlap = torch.from_numpy(overlap_features(group, self.rarity.numpy()))
+            shared, _ = Overlap(group, self.rarity.numpy()).features(all_pairs(len(group)))
+            overlap = torch.from_numpy(shared).float().view(len(group), len(group), -1)
             single, pair = self.heads(own, overlap)
             cut = len(windows[0].pieces)
             losses.append(2 * contrast_loss(pair, cut))

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from segue.arrays import Ints
 from segue.errors import SetupError
 
 BASE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
@@ -38,15 +38,15 @@ def base_file(name: str) -> Path:
         ) from error
 
 
-def split_pieces(texts: Sequence[str], limit: int) -> tuple[list[NDArray[np.int64]], list[int]]:
-    """Each text's piece ids, and which texts were over `limit` and so lost their middle."""
+def split_pieces(texts: Sequence[str], limit: int) -> tuple[list[Ints], list[bool]]:
+    """Each text's piece ids, and whether it was over `limit` and so lost its middle."""
     pieces, shortened = [], []
     tail = limit // 4
-    for index, text in enumerate(texts):
+    for text in texts:
         ids = _tokenizer().encode(text).ids
-        if len(ids) > limit:
+        shortened.append(len(ids) > limit)
+        if shortened[-1]:
             ids = [*ids[: limit - tail], *ids[-tail:]]
-            shortened.append(index)
         pieces.append(np.array(ids, dtype=np.int64))
     return pieces, shortened
 

@@ -3,58 +3,77 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
+
+from segue.arrays import Floats, Ints
 
 N_OVERLAP_FEATURES = 12
 _RARE_ABOVE = 0.55  # inverse frequency, scaled to [0, 1]
 _CONTENT_ABOVE = 0.3
-_OPENING_PIECES = 6
+_EDGE_PIECES = 6
 _DEFINITE_PIECES = (1996, 2023, 2122, 2008, 2216)  # the, this, these, that, those
 
 
-def overlap_features(
-    pieces: Sequence[NDArray[np.int64]], rarity: NDArray[np.float32]
-) -> NDArray[np.float32]:
-    """Features [i, j] of sentence i coming before sentence j, from these two sentences alone."""
-    n = len(pieces)
-    lengths = np.array([len(ids) for ids in pieces])
-    flat = np.concatenate(pieces)
-    owner = np.repeat(np.arange(n), lengths)
-    position = np.arange(len(flat)) - np.repeat(np.cumsum(lengths) - lengths, lengths)
-    vocabulary, column = np.unique(flat, return_inverse=True)
+class _Bags:
+    """A set of integers for each sentence, stored so that many pairs intersect at once."""
 
-    def bag(chosen: NDArray[np.bool_]) -> NDArray[np.float64]:
-        present = np.zeros((n, len(vocabulary)))
-        present[owner[chosen], column[chosen]] = 1
-        return present
+    def __init__(self, owners: Ints, items: Ints, n: int) -> None:
+        self._span = int(items.max()) + 1
+        self._keys, self.entry_of = np.unique(owners * self._span + items, return_inverse=True)
+        self.owners, self.items = np.divmod(self._keys, self._span)
+        self.sizes = np.bincount(self.owners, minlength=n)
+        self._starts = np.cumsum(self.sizes) - self.sizes
 
-    weight = rarity[vocabulary].astype(np.float64)
-    content = np.where(weight > _CONTENT_ABOVE, weight, 0)
-    definite = np.isin(flat, _DEFINITE_PIECES)
-    after_definite = (np.roll(definite, 1) & (position > 0)) | (
-        np.roll(definite, 2) & (position > 1)
-    )
-    whole = bag(position >= 0)
-    weighted = whole * content
-    shared = weighted @ whole.T
-    mass = weighted.sum(axis=1) + 0.5
-    in_opening = weighted @ bag(position < _OPENING_PIECES).T
-    in_ending = weighted @ bag(position >= lengths[owner] - _OPENING_PIECES).T
-    as_definite = weighted @ bag(after_definite).T
+    def shared(self, pairs: Ints) -> tuple[Ints, Ints, Ints]:
+        """For each item that a pair shares: the pair, and the item's entry on either side."""
+        sizes = self.sizes[pairs[:, 0]]
+        pair = np.repeat(np.arange(len(pairs)), sizes)
+        left = np.arange(len(pair)) + (self._starts[pairs[:, 0]] - np.cumsum(sizes) + sizes)[pair]
+        wanted = pairs[pair, 1] * self._span + self.items[left]
+        right = np.minimum(np.searchsorted(self._keys, wanted), len(self._keys) - 1)
+        found = self._keys[right] == wanted
+        return pair[found], left[found], right[found]
 
-    inner = position > 0
-    bigrams, bigram_column = np.unique(
-        (np.roll(flat, 1) * len(rarity) + flat)[inner], return_inverse=True
-    )
-    has_bigram = np.zeros((n, len(bigrams)))
-    has_bigram[owner[inner], bigram_column] = 1
 
-    counts = [
-        shared,
-        (whole * (weight > _RARE_ABOVE)) @ whole.T,
-        (whole * (weight <= _CONTENT_ABOVE)) @ whole.T / 4,
-        has_bigram @ has_bigram.T,
-        *(side for table in (in_opening, in_ending, as_definite) for side in (table, table.T)),
-    ]
-    shares = [2 * shared / mass[:, None], 2 * shared / mass[None, :]]
-    return np.stack([*map(np.log1p, counts), *shares], axis=-1).astype(np.float32)
+class Overlap:
+    """Each pair's features come from its two sentences alone."""
+
+    def __init__(self, pieces: Sequence[Ints], rarity: Floats) -> None:
+        n = len(pieces)
+        lengths = np.array([len(ids) for ids in pieces])
+        flat = np.concatenate(pieces)
+        owner = np.repeat(np.arange(n), lengths)
+        position = np.arange(len(flat)) - (np.cumsum(lengths) - lengths)[owner]
+        inner = position > 0
+        self._words = _Bags(owner, flat, n)
+        self._bigrams = _Bags(owner[inner], (np.roll(flat, 1) * len(rarity) + flat)[inner], n)
+        self._rarity = rarity[self._words.items].astype(np.float64)
+        self._content = np.where(self._rarity > _CONTENT_ABOVE, self._rarity, 0)
+        self._mass = np.bincount(self._words.owners, self._content, n) + 0.5
+        definite = np.isin(flat, _DEFINITE_PIECES)
+        places = (
+            position < _EDGE_PIECES,
+            position >= lengths[owner] - _EDGE_PIECES,
+            (np.roll(definite, 1) & inner) | (np.roll(definite, 2) & (position > 1)),
+        )
+        self._in_place = [np.bincount(self._words.entry_of, place) > 0 for place in places]
+
+    def features(self, pairs: Ints) -> tuple[Floats, Floats]:
+        """The heads' input, and how much of the later sentence's words and bigrams is repeated."""
+        pair, left, right = self._words.shared(pairs)
+
+        def total(values: Floats) -> Floats:
+            return np.bincount(pair, values, len(pairs))
+
+        content, rarity = self._content[left], self._rarity[left]
+        shared = total(content)
+        bigrams = np.bincount(self._bigrams.shared(pairs)[0], minlength=len(pairs))
+        counts = [
+            shared,
+            total(1.0 * (rarity > _RARE_ABOVE)),
+            total(0.25 * (rarity <= _CONTENT_ABOVE)),
+            bigrams,
+            *(total(content * place[side]) for place in self._in_place for side in (right, left)),
+        ]
+        shares = shared[:, None] / self._mass[pairs]
+        repeated = np.column_stack([shares[:, 1], bigrams / (self._bigrams.sizes[pairs[:, 1]] + 1)])
+        return np.column_stack([*map(np.log1p, counts), 2 * shares]), repeated

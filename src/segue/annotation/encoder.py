@@ -1,0 +1,86 @@
+"""Sentences -> vectors, by the fine-tuned MiniLM in ONNX Runtime."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from segue.annotation.normalise import normalise
+from segue.annotation.word_pieces import base_file, split_pieces
+from segue.arrays import Floats, Ints
+from segue.errors import SetupError
+
+VECTOR_SIZE = 768
+MAX_ENCODED_PIECES = 128
+_MOST_THREADS = 8
+
+
+class Encoded(NamedTuple):
+    vectors: Floats
+    """For each sentence, its first piece's vector beside the mean of all."""
+    pieces: list[Ints]
+    shortened: list[bool]
+    """Whether the middle of a very long sentence was left out."""
+
+    def select(self, rows: Sequence[int]) -> "Encoded":
+        return Encoded(
+            self.vectors[list(rows)],
+            [self.pieces[row] for row in rows],
+            [self.shortened[row] for row in rows],
+        )
+
+
+class Encoder:
+    """Runs each sentence alone: no work goes into padding, and the int8 graph's dynamic ranges
+    cannot make a vector depend on its batch."""
+
+    def __init__(self, graph: Path) -> None:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 3
+        try:
+            self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        except Exception as error:  # ONNX Runtime's errors share no base class
+            raise SetupError(f"the encoder {graph} cannot be loaded: {error}") from error
+
+    def encode(self, texts: Sequence[str]) -> Encoded:
+        row_of = {text: row for row, text in enumerate(dict.fromkeys(texts))}
+        pieces, shortened = split_pieces(list(map(normalise, row_of)), MAX_ENCODED_PIECES)
+        words = word_embeddings()
+
+        def vector(ids: Ints) -> Floats:
+            return self._session.run(None, {"words": words[ids]})[0]
+
+        if (threads := min(_thread_count(), len(pieces))) > 1:
+            with ThreadPoolExecutor(threads) as pool:
+                vectors = list(pool.map(vector, pieces))
+        else:
+            vectors = list(map(vector, pieces))
+        distinct = Encoded(np.array(vectors).reshape(-1, VECTOR_SIZE), pieces, shortened)
+        return distinct.select([row_of[text] for text in texts])
+
+
+@cache
+def word_embeddings() -> Floats:
+    """Fine-tuning leaves them unchanged, so they come from the base model."""
+    from safetensors import SafetensorError, safe_open
+
+    path = base_file("model.safetensors")
+    try:
+        with safe_open(path, "numpy") as weights:  # type: ignore[no-untyped-call,unused-ignore]
+            return weights.get_tensor("embeddings.word_embeddings.weight")
+    except SafetensorError as error:
+        raise SetupError(f"{path} is damaged ({error}); delete it and run again") from error
+
+
+def _thread_count() -> int:
+    """OMP_NUM_THREADS limits the encoder too, which is how worker processes share the cores."""
+    asked = os.environ.get("OMP_NUM_THREADS", "")
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return int(asked) if asked.isdecimal() else min(cores or 1, _MOST_THREADS)
