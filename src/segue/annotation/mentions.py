@@ -13,7 +13,7 @@ _PREDICATES = frozenset({"VERB", "AUX"})
 
 def find_mentions(tokens: Sequence[Token], language: Language) -> tuple[Mention, ...]:
     """Every noun and pronoun. Nouns with the same lemma, in any case, are one entity."""
-    passives = {token.head for token in tokens if token.dep in language.passive_markers}
+    passives = _passive_verbs(tokens, language)
     roles = {
         index: _deep_role(index, tokens, passives, language)
         for index, token in enumerate(tokens)
@@ -21,7 +21,7 @@ def find_mentions(tokens: Sequence[Token], language: Language) -> tuple[Mention,
     }
     # In "the bridge that fell", the bridge is what falls.
     for index in [index for index in roles if tokens[index].tag in _RELATIVE_PRONOUN_TAGS]:
-        clause = tokens[tokens[index].head]
+        clause = tokens[_verb_chain(tokens[index].head, tokens, language)[-1]]
         role = roles.pop(index)
         if clause.dep in _RELATIVE_CLAUSES and clause.head in roles:
             roles[clause.head] = max(roles[clause.head], role)
@@ -48,6 +48,30 @@ def ancestry(index: int, tokens: Sequence[Token]) -> Iterator[int]:
         if tokens[index].head == index:
             return
         index = tokens[index].head
+
+
+def _passive_verbs(tokens: Sequence[Token], language: Language) -> set[int]:
+    passives = {token.head for token in tokens if token.dep in language.passive_markers}
+    for index, token in enumerate(tokens):
+        if (
+            token.dep in language.verb_chains
+            and token.pos == "VERB"
+            and "VerbForm=Part" in token.morph
+            and tokens[token.head].lemma.lower() in language.passive_auxiliaries
+        ):
+            passives.update(_verb_chain(index, tokens, language))
+    return passives
+
+
+def _verb_chain(verb: int, tokens: Sequence[Token], language: Language) -> list[int]:
+    """A verb and the auxiliaries above it, as in "gebaut worden ist"."""
+    chain = []
+    for index in ancestry(verb, tokens):
+        chain.append(index)
+        token = tokens[index]
+        if token.dep not in language.verb_chains or tokens[token.head].pos != "AUX":
+            break
+    return chain
 
 
 def _deep_role(index: int, tokens: Sequence[Token], passives: set[int], language: Language) -> Role:

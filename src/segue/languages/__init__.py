@@ -2,11 +2,12 @@
 
 from segue.errors import SetupError
 from segue.languages.english import ENGLISH
-from segue.languages.language import Language
+from segue.languages.german import GERMAN
+from segue.languages.language import Language, Package
 
-__all__ = ["ENGLISH", "LANGUAGES", "Language", "get_language"]
+__all__ = ["ENGLISH", "GERMAN", "LANGUAGES", "Language", "Package", "get_language"]
 
-LANGUAGES = {language.code: language for language in [ENGLISH]}
+LANGUAGES = {language.code: language for language in [ENGLISH, GERMAN]}
 
 
 def get_language(code: str) -> Language:

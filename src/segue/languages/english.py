@@ -1,6 +1,6 @@
 """English."""
 
-from segue.languages.language import Language, words
+from segue.languages.language import Language, Package, words
 
 _CONNECTIVES = {
     "comparison": "but, however, yet, nevertheless, nonetheless, instead, still, conversely, "
@@ -17,9 +17,16 @@ _CONNECTIVES = {
 ENGLISH = Language(
     code="en",
     name="English",
-    pipeline="en_core_web_sm",
-    pipeline_version="3.8.0",
-    pipeline_sha256="27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121",
+    pipeline=Package(
+        "en_core_web_sm",
+        "3.8.0",
+        "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121",
+    ),
+    word_vectors=Package(
+        "en_core_web_md",
+        "3.8.0",
+        "7f17980c348cfb26040533a7f94aa228740375c5645256b1861a52a546f14a6c",
+    ),
     titles=words(
         "mr mrs ms messrs mme mlle dr drs prof rev hon gen col maj capt lt sgt cpl adm cmdr gov "
         "sen rep pres supt mt vs cf e.g i.e viz approx"
@@ -52,6 +59,7 @@ ENGLISH = Language(
         **dict.fromkeys(["it", "its", "itself"], "neuter"),
         **dict.fromkeys(["they", "them", "their", "theirs", "themselves"], "plural"),
     },
+    demonstratives=words("this these those such another other same former latter there here"),
     connectives={
         phrase: sense for sense, phrases in _CONNECTIVES.items() for phrase in phrases.split(", ")
     },

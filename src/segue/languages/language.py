@@ -8,16 +8,27 @@ def words(listing: str) -> frozenset[str]:
     return frozenset(listing.split())
 
 
+@dataclass(frozen=True)
+class Package:
+    """A spaCy pipeline, pinned by the checksum of its build on conda-forge."""
+
+    name: str
+    version: str
+    sha256: str
+
+    def __str__(self) -> str:
+        return self.name
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Language:
     code: str
     name: str
 
-    pipeline: str
-    """The spaCy pipeline that is fetched unless another is named."""
-    pipeline_version: str
-    pipeline_sha256: str
-    """Checksum of the pipeline's conda-forge package."""
+    pipeline: Package
+    """Parses, unless another pipeline is named."""
+    word_vectors: Package
+    """Fetched only for the features that compare the meanings of words."""
 
     titles: frozenset[str]
     """Abbreviations that never end a sentence. All word lists are in lower case."""
@@ -38,12 +49,20 @@ class Language:
     """Labels of a preposition whose object is a passive's agent."""
     passive_markers: frozenset[str]
     """Labels of a verb's dependent that shows the verb to be passive."""
+    passive_auxiliaries: frozenset[str] = frozenset()
+    """Where no label marks a passive: the lemmas that make one with a past participle."""
+    verb_chains: frozenset[str] = frozenset()
+    """Where an auxiliary heads its clause: the labels by which the other verbs hang from it."""
     role_sharers: frozenset[str]
     """Labels by which a noun takes its head's role: conjuncts and appositives."""
     noun_modifiers: frozenset[str]
     """Labels of a noun inside another's phrase, such as "oil" in "oil price"."""
+    has_fields: bool = False
+    """Whether its clauses have topological fields, as German's do."""
 
     pronouns: Mapping[str, str]
     """Third-person pronouns, each with its class: masculine, feminine, neuter or plural."""
+    demonstratives: frozenset[str]
+    """Words that point back at something said, such as "these" and "such"."""
     connectives: Mapping[str, str]
     """Words that tie a sentence to the one before, each with its sense."""
