@@ -5,3 +5,18 @@ MAX_SENTENCES_TO_ORDER = 500
 MAX_ORDERS = 100
 MAX_PARSED_WORDS = 250
 """Of a longer sentence, only this many words are parsed, and a warning says so."""
+
+MAX_FILE_BYTES = 500_000_000
+"""Of a file that is held in memory whole: DOCX, XLSX, PDF, a JSON array, or piped Parquet."""
+MAX_UNPACKED_BYTES = 1_000_000_000
+"""Of what a DOCX or XLSX archive, or a model's arrays, unpack to."""
+MAX_DOCUMENT_XML_BYTES = 200_000_000
+"""Of one XML part of a Word file, whose tree takes several times as much memory."""
+MAX_PDF_PAGES = 10_000
+MAX_NESTING = 200
+"""Of JSON values, and of Markdown's lists and quotations."""
+MAX_HTML_NESTING = 2_000
+"""Old pages leave tags open, and each adds a level."""
+
+MAX_REQUEST_BYTES = 20_000_000
+MAX_REQUEST_RECORDS = 10_000
