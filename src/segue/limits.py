@@ -3,6 +3,8 @@
 MAX_DOCUMENT_CHARACTERS = 20_000_000
 MAX_SENTENCES_TO_ORDER = 500
 MAX_ORDERS = 100
+MAX_SOURCE_SENTENCES = 20_000
+"""Over all the source documents of one record."""
 MAX_PARSED_WORDS = 250
 """Of a longer sentence, only this many words are parsed, and a warning says so."""
 
