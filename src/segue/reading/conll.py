@@ -1,18 +1,21 @@
 """CoNLL-U: text that comes with its parse, so that the parser is skipped."""
 
 import io
+import re
 from collections.abc import Iterator
 from itertools import groupby
 
 import conllu
 from conllu.exceptions import ParseException
 
-from segue.document import Document, Sentence, Token
+from segue.document import ChainSpan, Document, Sentence, Token
 from segue.errors import SegueError
 from segue.reading.decoding import read_lines
 from segue.reading.record import BadRecord, ReadOptions, Record
 
 _COLUMNS = 10
+_BRACKET = re.compile(r"\((?P<opens>[^()]+)(?P<whole>\))?|(?P<closes>[^()]+)\)")
+_ID_FIELDS = ("eid", "GRP")
 
 
 def read_conllu(
@@ -49,6 +52,7 @@ def _documents(
 def _document(blocks: list[tuple[int, list[str]]], name: str) -> Document:
     sentences: list[Sentence] = []
     start = paragraph = 0
+    chains = _ChainReader()
     for number, lines in blocks:
         try:
             parsed = _parse(lines)
@@ -57,9 +61,10 @@ def _document(blocks: list[tuple[int, list[str]]], name: str) -> Document:
             raise SegueError(f"{name}:{number}: not valid CoNLL-U: {error}") from None
         text = parsed.metadata.get("text") or " ".join(token.text for token in tokens)
         paragraph += bool(sentences) and any(line.startswith("# newpar") for line in lines)
-        sentences.append(Sentence(text, start, start + len(text), paragraph, tokens))
+        spans = chains.read(parsed)
+        sentences.append(Sentence(text, start, start + len(text), paragraph, tokens, chains=spans))
         start += len(text) + 1
-    return Document(tuple(sentences))
+    return Document(tuple(sentences), chains.warnings())
 
 
 def _parse(lines: list[str]) -> conllu.TokenList:
@@ -90,3 +95,48 @@ def _tokens(parsed: conllu.TokenList) -> tuple[Token, ...]:
             )
         )
     return tuple(tokens)
+
+
+class _ChainReader:
+    """CorefUD's brackets, as in `Entity=(e1-person(e2-place)` ... `Entity=e1)`.
+
+    A mention that runs over a sentence break is cut there.
+    """
+
+    def __init__(self) -> None:
+        self._id_field = 0
+        self._carried: list[str] = []
+        self._stray: list[str] = []
+
+    def read(self, parsed: conllu.TokenList) -> tuple[ChainSpan, ...]:
+        if declared := parsed.metadata.get("global.Entity"):
+            fields = declared.split("-")
+            self._id_field = next((i for i, name in enumerate(fields) if name in _ID_FIELDS), 0)
+        spans, opened = [], list[tuple[str, int]]()
+        end = 0
+        for word in parsed:
+            start, end = end, end + isinstance(word["id"], int)  # an empty node takes no room
+            for bracket in _BRACKET.finditer((word.get("misc") or {}).get("Entity") or ""):
+                chain = self._chain(bracket["opens"] or bracket["closes"])
+                if bracket["opens"]:
+                    opened.append((chain, start))
+                    if not bracket["whole"]:
+                        continue
+                if matching := [index for index, (own, _) in enumerate(opened) if own == chain]:
+                    spans.append(ChainSpan(opened.pop(matching[-1])[1], end, chain))
+                elif chain in self._carried:
+                    self._carried.remove(chain)
+                else:
+                    self._stray.append(chain)
+        spans += [ChainSpan(start, end, chain) for chain, start in opened]
+        self._carried += [chain for chain, _ in opened]
+        return tuple(sorted(span for span in spans if span.start < span.end))
+
+    def warnings(self) -> tuple[str, ...]:
+        unmatched = self._stray + self._carried
+        return (f"a bracket of Entity={unmatched[0]} has no partner",) if unmatched else ()
+
+    def _chain(self, bracket: str) -> str:
+        fields = bracket.split("-")
+        name = fields[self._id_field] if self._id_field < len(fields) else fields[0]
+        return name.partition("[")[0]  # e1[2/2] is the second part of a discontinuous mention
