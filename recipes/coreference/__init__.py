@@ -1,0 +1,1 @@
+"""The recipe for the bundled coreference resolver."""

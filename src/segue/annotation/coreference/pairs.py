@@ -1,0 +1,83 @@
+"""Features of a mention and a possible antecedent: agreement, strings and syntax.
+
+None depends on the order of the sentences. Saved models hold weights for exactly these columns.
+"""
+
+import zlib
+from collections.abc import Sequence
+
+import numpy as np
+
+from segue.annotation.coreference.profiles import Profile
+from segue.arrays import Floats, Ints
+
+_HEAD, _ALL, _MODIFIERS, _NAMES, _NUMBERS = range(5)
+_COMPARED_SETS = np.array(
+    [
+        (_HEAD, _ALL),
+        (_ALL, _HEAD),
+        (_ALL, _ALL),
+        (_MODIFIERS, _MODIFIERS),
+        (_MODIFIERS, _ALL),
+        (_NAMES, _NAMES),
+        (_NUMBERS, _NUMBERS),
+    ]
+).T
+_TOKEN_GAPS = np.array([1, 2, 4, 8, 16])
+
+
+class PairFeatures:
+    """The profiles of one document's mentions, packed so that many pairs are compared at once."""
+
+    def __init__(self, profiles: Sequence[Profile], sentence_of: Ints, meanings: Floats) -> None:
+        ids = {"": 0}
+        self._traits = np.array(
+            [[ids.setdefault(trait, len(ids)) for trait in p.traits] for p in profiles], np.int32
+        )
+        self._sets = np.array([list(map(_as_bits, p.word_sets)) for p in profiles], np.uint64)
+        self._places = np.array([p.places for p in profiles], np.int32)
+        self._sentence_of, self._meanings = sentence_of, meanings
+
+    @property
+    def heads(self) -> Ints:
+        """Equal for mentions with the same head, or pronouns of one person, number and gender."""
+        return self._traits[:, 0]
+
+    def of(self, anaphors: Ints, antecedents: Ints) -> Floats:
+        ours, theirs = self._traits[anaphors], self._traits[antecedents]
+        known = (ours > 0) & (theirs > 0)
+        our_words = self._sets[:, _COMPARED_SETS[0]][anaphors]
+        their_words = self._sets[:, _COMPARED_SETS[1]][antecedents]
+        shared = our_words & their_words
+        columns = [
+            known & (ours == theirs),
+            known & (ours != theirs),
+            (shared > 0) & (shared == our_words),
+            (shared > 0) & (shared == their_words),
+            shared > 0,
+            (shared == 0) & (our_words > 0) & (their_words > 0),
+            self._syntax(anaphors, antecedents),
+            np.einsum("ij,ij->i", self._meanings[anaphors], self._meanings[antecedents])[:, None],
+        ]
+        return np.concatenate(columns, axis=1, dtype=np.float32)
+
+    def _syntax(self, anaphors: Ints, antecedents: Ints) -> Ints:
+        """How the two stand in their sentence's tree, if they share a sentence."""
+        together = np.flatnonzero(self._sentence_of[anaphors] == self._sentence_of[antecedents])
+        ours, theirs = self._places[anaphors[together]], self._places[antecedents[together]]
+        facts = np.column_stack(
+            [
+                (ours[:, :3, None] == theirs[:, None, :3]).reshape(-1, 9),
+                ours[:, 0] < theirs[:, 4],
+                ours[:, 3] <= theirs[:, 0],
+                (ours[:, 3] - theirs[:, 4])[:, None] <= _TOKEN_GAPS,
+            ]
+        )
+        syntax = np.zeros((len(anaphors), facts.shape[1]), dtype=np.int8)
+        syntax[together] = facts
+        return syntax
+
+
+def _as_bits(words: frozenset[str]) -> int:
+    """A set as one machine word. One pair of words in 64 collides, as it did in training."""
+    return sum({1 << zlib.crc32(word.encode(errors="replace")) % 64 for word in words})
