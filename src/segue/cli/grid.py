@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from segue.cli import options as opt
+from segue.cli.learning_options import Coreference
 from segue.cli.session import session
 from segue.errors import SetupError
 
@@ -33,6 +34,7 @@ def grid(
     output: opt.Output = None,
     syntax: opt.Syntax = None,
     modifiers: opt.Modifiers = None,
+    coreference: Coreference = None,
     split: opt.SplitMode = opt.Split.auto,
     text_field: opt.TextField = None,
     id_field: opt.IdField = None,
@@ -50,7 +52,11 @@ def grid(
         loaded = load(model, pipeline=pipeline, language=language)
         if not isinstance(loaded, GridModel):
             raise SetupError(f"{model} is not a grid model")
-        given: dict[str, Any] = {"syntax": syntax, "modifiers": modifiers}
+        given: dict[str, Any] = {
+            "syntax": syntax,
+            "modifiers": modifiers,
+            "coreference": coreference,
+        }
         options = replace(loaded.options, **{k: v for k, v in given.items() if v is not None})
         with current.writing(output) as out:
             write_grids(current.watched(loaded.grid_rows(records, options)), format.value, out)

@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from segue.cli import options as opt
+from segue.cli.learning_options import ClusterField, Coreference, Pairs, RatingField
 from segue.cli.session import session
 
 _CHOSEN = "Chosen by cross-validation unless given."
@@ -41,6 +42,18 @@ def train(
         ),
     ] = None,
     modifiers: opt.Modifiers = None,
+    coreference: Coreference = None,
+    learn_from: Annotated[
+        str,
+        Option(
+            metavar="WHAT",
+            help="orders (each text against its shuffles), ratings, pairs, references (alignment "
+            "to each cluster's human summaries), or auto: pairs or ratings if there are any.",
+        ),
+    ] = "auto",
+    pairs: Pairs = None,
+    rating_field: RatingField = "rating",
+    cluster_field: ClusterField = "cluster",
     split: opt.SplitMode = opt.Split.auto,
     text_field: opt.TextField = None,
     id_field: opt.IdField = None,
@@ -48,12 +61,13 @@ def train(
     language: opt.LanguageCode = None,
     pipeline: opt.Pipeline = None,
 ) -> None:
-    """Train on your own well-ordered texts, with no labels, building on --model."""
+    """Train on your own well-ordered texts, or on rated ones, building on --model."""
     with session() as current:
         from segue.batch.isolation import good_records
         from segue.learning.multiple_ranks import SOURCE_SHARE
         from segue.models import training
         from segue.models.storage import CARD, check_destination
+        from segue.reading.judgements import read_pairs
 
         check_destination(output)
         records = current.read(paths, split, text_field, id_field, input_format, join_grids=True)
@@ -73,6 +87,15 @@ def train(
             syntax=syntax,
             salience=salience,
             modifiers=modifiers,
+            coreference=coreference,
+            learn_from=learn_from,
+            pairs=read_pairs(pairs) if pairs else (),
+            rating_field=rating_field,
+            cluster_field=cluster_field,
         )
         trained.save(output)
-        print(f"segue: saved the model; {output / CARD} describes it", file=sys.stderr)
+        signal = trained.stored.settings.get("training", {}).get("learned_from", "orders")
+        print(
+            f"segue: learned from {signal} and saved the model; {output / CARD} describes it",
+            file=sys.stderr,
+        )

@@ -8,10 +8,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from segue.arrays import Ints
-from segue.document import ROLE_SYMBOLS, Document, Role
+from segue.document import ROLE_SYMBOLS, Document, Mention, Role
 from segue.errors import SetupError
 
 Modifiers = Literal["inherit", "other", "drop"]
+COREFERENCE = ("none", "oracle", "resolved")
 MAX_TRANSITION_LENGTH = 5
 
 
@@ -25,6 +26,8 @@ class GridOptions:
     """Entities with at least this many mentions are counted apart; 0 counts all together."""
     modifiers: Modifiers = "other"
     """A noun that modifies another takes that noun's role, or X, or is no entity."""
+    coreference: str = "none"
+    """Nouns match by string; or by the written order's chains; or by each order's own."""
 
     def __post_init__(self) -> None:
         if not 2 <= self.length <= MAX_TRANSITION_LENGTH:
@@ -33,6 +36,10 @@ class GridOptions:
             raise SetupError("the salience threshold cannot be negative")
         if self.modifiers not in get_args(Modifiers):
             raise SetupError(f"modifiers must be one of {', '.join(get_args(Modifiers))}")
+        if self.coreference not in COREFERENCE:
+            raise SetupError(
+                f"coreference must be one of {', '.join(COREFERENCE)}, not {self.coreference!r}"
+            )
 
 
 @dataclass(frozen=True)
@@ -55,14 +62,18 @@ def build_grid(document: Document, options: GridOptions | None = None) -> Grid:
     for sentence in document.sentences:
         row: dict[str, int] = {}
         for mention in sentence.mentions:
-            if mention.entity is None or (mention.is_modifier and options.modifiers == "drop"):
-                continue
-            demoted = not options.syntax or (mention.is_modifier and options.modifiers == "other")
-            role = Role.OTHER if demoted else mention.role
-            row[mention.entity] = max(row.get(mention.entity, 0), role)
-            counts[mention.entity] += 1
+            if mention.entity is not None and (cell := cell_of(mention, options)):
+                row[mention.entity] = max(row.get(mention.entity, 0), cell)
+                counts[mention.entity] += 1
         rows.append(row)
     return grid_from_rows(rows, counts, tuple(ROLE_SYMBOLS if options.syntax else ROLE_SYMBOLS[:2]))
+
+
+def cell_of(mention: Mention, options: GridOptions) -> int:
+    if mention.is_modifier and options.modifiers == "drop":
+        return Role.ABSENT
+    demoted = not options.syntax or (mention.is_modifier and options.modifiers == "other")
+    return Role.OTHER if demoted else mention.role
 
 
 def grid_from_rows(

@@ -1,6 +1,6 @@
 """Steps that the training of every kind of model shares."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -21,6 +21,8 @@ def permuted_documents(
     model: Model, records: Sequence[Record], options: TrainOptions
 ) -> list[tuple[Document, Ints]]:
     """Each usable record, annotated, with its written order above its permutations."""
+    if options.pairs or options.learn_from not in ("auto", "orders"):
+        raise SetupError(f"{model.name} learns only from orders; for ratings, use --model grid")
 
     def permute(batch: Sequence[Record]) -> list[tuple[Document, Ints]]:
         kind, count, seed = options.permutations, options.n_permutations, options.seed
@@ -41,11 +43,12 @@ def permuted_documents(
     return usable
 
 
-def calibrate(assessments: Sequence[LinearAssessment]) -> Calibration:
+def calibrate(assessments: Iterable[LinearAssessment]) -> Calibration:
     """Shuffles have no advantage over shuffles, so only the real texts need measuring."""
-    scored = [assessment for assessment in assessments if not assessment.reason]
+    scored = [
+        (len(a.document), a.advantage(a.totals(a.written))[0]) for a in assessments if not a.reason
+    ]
     if not scored:
         raise SetupError("there is nothing to train on: the texts' orders all look alike")
-    real = np.array([a.advantage(a.totals(a.written))[0] for a in scored])
-    lengths = np.array([len(a.document) for a in scored], dtype=np.float64)
+    lengths, real = np.array(scored, dtype=np.float64).T
     return Calibration.fit(lengths, real, np.zeros(len(real)))

@@ -1,7 +1,7 @@
 """The options of ordering and training, checked once for the library and the command line."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from segue.errors import SetupError
@@ -9,7 +9,10 @@ from segue.learning.dissimilarity import METRICS
 from segue.learning.multiple_ranks import SOURCE_SHARE
 from segue.learning.permutations import KINDS
 from segue.limits import MAX_ORDERS
+from segue.reading.judgements import JudgementFields
+from segue.reading.record import Record
 
+SIGNALS = ("auto", "orders", "ratings", "pairs", "references")
 METHODS = ("auto", "model", "historical", "majority", "probabilistic", "chronological")
 
 
@@ -47,6 +50,12 @@ class TrainOptions:
     syntax: bool | None = None
     salience: int | None = None
     modifiers: str | None = None
+    coreference: str | None = None
+    learn_from: str = "auto"
+    pairs: Sequence[object] = ()
+    """Each is `(better, worse)` or `{"better", "worse"}`, by the records' ids."""
+    rating_field: str = "rating"
+    cluster_field: str = "cluster"
 
     def __post_init__(self) -> None:
         strata = isinstance(self.ranks, int) and self.ranks >= 2
@@ -61,3 +70,21 @@ class TrainOptions:
             raise SetupError("the source's share of the weight must lie between 0 and 1")
         if self.n_permutations < 1:
             raise SetupError("at least one permutation is needed")
+        check_choice("learn_from", self.learn_from, SIGNALS)
+        if self.learn_from != "auto" and bool(self.pairs) != (self.learn_from == "pairs"):
+            raise SetupError("--pairs and --learn-from pairs go together")
+        if self.learn_from == "references" and self.metric == "tau":
+            raise SetupError("an alignment is no permutation: its metric is continuity or edit")
+
+    @property
+    def fields(self) -> JudgementFields:
+        return JudgementFields(self.rating_field, self.cluster_field)
+
+    def signal(self, records: Sequence[Record]) -> str:
+        """What is learned from: orders (the texts against their shuffles), or judgements."""
+        if self.learn_from != "auto":
+            return self.learn_from
+        if self.pairs:
+            return "pairs"
+        is_named = self.fields != JudgementFields()
+        return "ratings" if is_named or self.fields.any_rated(records) else "orders"
