@@ -1,20 +1,53 @@
 """`segue order`"""
 
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
+from typer.core import TyperCommand
 
 from segue.cli import options as opt
+from segue.cli.jobs import Jobs
 from segue.cli.session import session, started
 
-COLUMNS = ("id", "order", "sentences", "score", "error", "signature")
+COLUMNS = ("id", "order", "sentences", "score", "method", "support", "error", "signature")
+_DOCUMENTS = "--documents"
+
+
+class OrderCommand(TyperCommand):
+    """Lets --documents take every path up to the next option, as a shell's wildcard gives them."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        spread: list[str] = []
+        listing = False
+        for argument in args:
+            if argument.startswith("-"):
+                listing = argument.partition("=")[0] == _DOCUMENTS
+            elif listing and spread[-1] != _DOCUMENTS:
+                spread.append(_DOCUMENTS)
+            spread.append(argument)
+        return super().parse_args(ctx, spread)
 
 
 def order(
     paths: opt.Paths = None,
     model: opt.ModelName = "default",
-    method: Annotated[str, Option(metavar="NAME", help="auto or model.")] = "auto",
+    documents: Annotated[
+        list[str] | None,
+        Option(
+            metavar="PATH...",
+            help="The files or folders that the sentences come from. A document's date is its "
+            "record's `date`, or the YYYY-MM-DD in its file's name.",
+        ),
+    ] = None,
+    method: Annotated[
+        str,
+        Option(
+            metavar="NAME",
+            help="auto (the model, and the documents if there are any), model, or from the "
+            "documents alone: historical, majority, probabilistic, chronological.",
+        ),
+    ] = "auto",
     first: Annotated[
         int | None,
         Option(min=0, metavar="INDEX", help="Fix this item first; 0 is the input's first."),
@@ -24,6 +57,7 @@ def order(
     paragraphs: Annotated[bool, Option("--paragraphs", help="Order whole paragraphs.")] = False,
     format: opt.OutputFormat = opt.Format.table,
     output: opt.Output = None,
+    jobs: Jobs = 1,
     split: opt.SplitMode = opt.Split.auto,
     text_field: opt.TextField = None,
     id_field: opt.IdField = None,
@@ -33,19 +67,23 @@ def order(
 ) -> None:
     """Put each text's sentences in order."""
     with session() as current:
+        from segue.batch.counting import expected_records
         from segue.batch.rows import RowTask
         from segue.batch.running import run
         from segue.models.loading import load
         from segue.models.options import OrderOptions
+        from segue.ordering.sources.files import read_documents, with_documents
         from segue.reporting.formats import write_csv, write_json_lines
         from segue.reporting.terminal import write_orders
 
         options = OrderOptions(method, first, last, best, paragraphs)
         records = current.read(paths, split, text_field, id_field, input_format)
+        if documents:
+            records = with_documents(records, read_documents(current.read(documents), paths))
         loaded = load(model, pipeline=pipeline, language=language)
         task = RowTask(partial(loaded.order_records, options=options))
         with current.writing(output) as out:
-            rows = started(current.watched(run(task, records)))
+            rows = started(current.watched(run(task, records, jobs, expected_records(paths))))
             if format == opt.Format.jsonl:
                 write_json_lines(rows, out)
             elif format == opt.Format.csv:

@@ -1,96 +1,44 @@
-"""Records -> orderings. Sentences are sorted by content first, so their given order cannot leak."""
+"""Records -> orderings, by the coherence model, by the source documents, or by both."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import groupby
 
 import numpy as np
 
-from segue.annotation.annotator import segment
-from segue.annotation.normalise import normalise
 from segue.arrays import Floats, Ints
-from segue.document import Document
 from segue.errors import SegueError
-from segue.languages import Language
-from segue.limits import MAX_SENTENCES_TO_ORDER
 from segue.models.assessment import Assessment
 from segue.models.model import Model
 from segue.models.options import OrderOptions
 from segue.models.results import Candidate, Ordering
 from segue.ordering.consensus import consensus_tables
+from segue.ordering.items import Items, assess_items, find_items
 from segue.ordering.search import best_orders
+from segue.ordering.sources.auto import SourceWeigher
+from segue.ordering.sources.cluster import Support, build_cluster
+from segue.ordering.sources.published import published_order
 from segue.reading.record import Record
+from segue.version import __version__
 
-
-@dataclass(frozen=True)
-class Items:
-    """What is being ordered, sentences or whole paragraphs, sorted by content."""
-
-    document: Document
-    groups: list[list[int]]
-    """Each item's sentences in `document`."""
-    given_at: list[int]
-    """Each item's index in the input."""
-    texts: list[str]
-
-    def sentence_orders(self, orders: Ints) -> Ints:
-        if len(self.groups) == len(self.document):
-            return orders
-        return np.array(
-            [[i for item in order for i in self.groups[item]] for order in orders.tolist()]
-        )
-
-    def find(self, given: int | None, option: str) -> int | None:
-        if given is not None and given not in self.given_at:
-            raise SegueError(
-                f"{option} must be an index from 0 to {len(self.groups) - 1}, not {given}"
-            )
-        return None if given is None else self.given_at.index(given)
+_EMPTY_SOURCES = "the source documents hold no sentences"
 
 
 def arrange(model: Model, records: Sequence[Record], options: OrderOptions) -> list[Ordering]:
+    found = [find_items(record, model.language, options.paragraphs) for record in records]
     if options.method not in ("auto", "model"):
-        raise SegueError(f"the {options.method} method needs source documents")
-    sorted_items = [find_items(record, model.language, options.paragraphs) for record in records]
-    assessments = model.assess_records(
-        [
-            replace(r, document=items.document)
-            for r, items in zip(records, sorted_items, strict=True)
-        ]
-    )
-    orderings = []
-    for record, items, assessment in zip(records, sorted_items, assessments, strict=True):
-        orders = search(assessment, items, options)
-        candidates = [
-            Candidate(order=[items.given_at[item] for item in order], score=score)
-            for order, score in zip(
-                orders, assessment.scores(items.sentence_orders(orders)), strict=True
-            )
-        ]
-        orderings.append(
-            Ordering(
-                id=record.id,
-                order=candidates[0].order,
-                sentences=[items.texts[item] for item in orders[0]],
-                score=candidates[0].score,
-                candidates=candidates if options.best > 1 else [],
-                signature=model.signature(record),
-                warnings=assessment.document.warnings,
-            )
-        )
-    return orderings
+        return [_by_sources(model, *pair, options) for pair in zip(records, found, strict=True)]
+    weigher = SourceWeigher(model)
+    return [
+        _by_model(model, weigher, *parts, options)
+        for parts in zip(records, found, assess_items(model, records, found), strict=True)
+    ]
 
 
 def search(assessment: Assessment, items: Items, options: OrderOptions) -> Ints:
     """The best orders of the items under the model alone."""
-    first, last = items.find(options.first, "first"), items.find(options.last, "last")
-    if len(items.groups) < 2:
-        return np.arange(len(items.groups))[None]
-    if first is not None and first == last:
-        raise SegueError("the same item cannot be both first and last")
-    tables = assessment.tables()
-    if len(items.groups) < len(items.document):
-        tables = tables.grouped(items.groups)
+    first, last = items.pinned(options.first, options.last)
+    if len(items) < 2:
+        return np.arange(len(items))[None]
+    tables = items.tables(assessment)
     if assessment.tables_are_odds:
         return best_orders(consensus_tables(tables), options.best, first=first, last=last)
 
@@ -100,26 +48,74 @@ def search(assessment: Assessment, items: Items, options: OrderOptions) -> Ints:
     return best_orders(tables, options.best, rescore=rescore, first=first, last=last)
 
 
-def find_items(record: Record, language: Language, paragraphs: bool = False) -> Items:
-    document = segment(record, language)
-    if not paragraphs:
-        parts = [[sentence] for sentence in document.sentences]
-        texts = document.texts
-    elif record.sentences is not None or (record.text is not None and record.split == "lines"):
-        texts = document.texts  # each given string is a paragraph
-        split = (segment(Record(text=text), language).sentences for text in texts)
-        parts = [list(own or [whole]) for own, whole in zip(split, document.sentences, strict=True)]
-    else:
-        parts = [list(part) for _, part in groupby(document.sentences, key=lambda s: s.paragraph)]
-        texts = [" ".join(sentence.text for sentence in part) for part in parts]
-    if (n := sum(map(len, parts))) > MAX_SENTENCES_TO_ORDER:
-        raise SegueError(f"{n:,} sentences are over the limit of {MAX_SENTENCES_TO_ORDER} to order")
-    given_at = sorted(range(len(parts)), key=lambda item: (normalise(texts[item]), texts[item]))
-    edges = np.cumsum([0, *(len(parts[item]) for item in given_at)]).tolist()
-    sentences = tuple(replace(s, paragraph=0) for item in given_at for s in parts[item])
-    return Items(
-        document=replace(document, sentences=sentences),
-        groups=[list(range(edges[place], edges[place + 1])) for place in range(len(parts))],
-        given_at=given_at,
-        texts=[texts[item] for item in given_at],
+def _by_model(
+    model: Model,
+    weigher: SourceWeigher,
+    record: Record,
+    items: Items,
+    assessment: Assessment,
+    options: OrderOptions,
+) -> Ordering:
+    """The `model` method, and `auto`, which adds the sources if there are any."""
+    warnings = assessment.document.warnings
+    support: list[list[Support]] = []
+    if options.method == "auto" and record.documents and items:
+        cluster = build_cluster(record.documents, model.language)
+        warnings += tuple(f"{fault} (it was taken as undated)" for fault in cluster.date_faults)
+        if cluster.texts:
+            first, last = items.pinned(options.first, options.last)
+            tables, support = weigher.weigh(items, assessment, cluster)
+            orders = best_orders(tables, options.best, first=first, last=last)
+        else:
+            warnings += (f"{_EMPTY_SOURCES}, so the model alone gave the order",)
+    if not support:
+        orders = search(assessment, items, options)
+    scores = assessment.scores(items.sentence_orders(orders))
+    candidates = [
+        Candidate(order=[items.given_at[item] for item in order], score=score)
+        for order, score in zip(orders, scores, strict=True)
+    ]
+    return Ordering(
+        id=record.id,
+        order=candidates[0].order,
+        sentences=[items.texts[item] for item in orders[0]],
+        score=candidates[0].score,
+        method="auto" if support else "model",
+        candidates=candidates if options.best > 1 else [],
+        support=[support[item] for item in orders[0]] if support else [],
+        signature=model.signature(record),
+        warnings=warnings,
+    )
+
+
+def _by_sources(model: Model, record: Record, items: Items, options: OrderOptions) -> Ordering:
+    """The published methods, which need neither parser nor encoder, and so give no score."""
+    method = options.method
+    if not record.documents:
+        raise SegueError(
+            f"the {method} method needs source documents: give the record 'documents', "
+            "or use --documents"
+        )
+    cluster = build_cluster(record.documents, model.language)
+    first, last = items.pinned(options.first, options.last)
+    order, support = published_order(method, items.texts, cluster, first, last)
+    undated = int(np.isnan(cluster.days).sum()) if method == "chronological" else 0
+    unplaced = sum(not own for own in support) if cluster.texts else 0
+    notes = {
+        f"{_EMPTY_SOURCES}, so the order is alphabetical": not cluster.texts,
+        f"{undated} of {len(cluster.documents)} documents have no date; they count as the "
+        "latest, and go by position alone": undated,
+        f"no source sentence supports the place of {unplaced} item(s)": unplaced,
+        f"the {method} method gives one order; auto and model give several": options.best > 1,
+    }
+    given = [items.given_at[item] for item in order]
+    return Ordering(
+        id=record.id,
+        order=given,
+        sentences=[items.texts[item] for item in order],
+        method=method,
+        candidates=[Candidate(order=given, score=None)] if options.best > 1 else [],
+        support=[support[item] for item in order],
+        signature=f"method:{method}|lang:{model.language.code}|segue:{__version__}",
+        warnings=items.document.warnings + tuple(note for note, due in notes.items() if due),
     )

@@ -8,6 +8,7 @@ from segue.reporting.escaping import printable
 
 Row = dict[str, Any]
 BANDS = ((0.65, "coherent"), (0.4, "uneven"), (0.0, "disjointed"))
+_LONGEST_QUOTE = 60
 
 
 def band(score: float) -> str:
@@ -37,7 +38,7 @@ def write_scores(rows: Iterable[Row], out: TextIO, keep: Sequence[str] = ()) -> 
 
 
 def write_orders(rows: Iterable[Row], out: TextIO) -> None:
-    """Each sentence with its place in the input, counted from 1."""
+    """Each sentence with its place in the input, counted from 1, above its best support."""
     rows = iter(rows)
     head = list(islice(rows, 2))
     for number, row in enumerate(chain(head, rows)):
@@ -46,13 +47,22 @@ def write_orders(rows: Iterable[Row], out: TextIO) -> None:
         if "error" in row:
             out.write(f"error: {printable(row['error'])}\n")
             continue
-        for index, sentence in zip(row["order"], row["sentences"], strict=True):
+        support = row.get("support") or [[]] * len(row["order"])
+        for index, sentence, own in zip(row["order"], row["sentences"], support, strict=True):
             out.write(f"{index + 1:>3}  {printable(sentence)}\n")
+            out.writelines(f"       {printable(_citation(best))}\n" for best in own[:1])
         if candidates := row.get("candidates"):
             out.write("\nscore  order\n")
             for candidate in candidates:
                 score = "    -" if candidate["score"] is None else f"{candidate['score']:5.3f}"
                 out.write(f"{score}  {' '.join(str(i + 1) for i in candidate['order'])}\n")
+
+
+def _citation(support: Row) -> str:
+    date = f" ({support['date']})" if support["date"] else ""
+    text = support["text"]
+    quoted = text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + "..."
+    return f"from {support['document']}{date}, sentence {support['sentence'] + 1}: {quoted}"
 
 
 def write_table(header: Sequence[str], rows: Sequence[Sequence[object]], out: TextIO) -> None:
