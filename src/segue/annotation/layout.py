@@ -38,10 +38,12 @@ def find_passages(text: str) -> list[Passage]:
     punctuated = any(_ends_sentence(line.text) for block in blocks for line in block)
     passages: list[Passage] = []
     paragraph = -1
-    for block in blocks:
-        is_last = block is blocks[-1]
-        if punctuated:
-            block = _without_headings(block, is_last)
+    numbered = [False, *(bool(_NUMBER.match(block[0].text)) for block in blocks), False]
+    for index, block in enumerate(blocks):
+        # "1. Methods" alone is a heading, but next to "2. ..." it is an item.
+        in_spaced_list = numbered[index + 1] and (numbered[index] or numbered[index + 2])
+        if punctuated and not in_spaced_list:
+            block = _without_headings(block, is_last=index == len(blocks) - 1)
         line_is_paragraph = _has_one_paragraph_a_line(block)
         for position, (start, end, is_item) in enumerate(_stretches(block, line_is_paragraph)):
             # A list belongs to the paragraph before it, however its items are spaced.
