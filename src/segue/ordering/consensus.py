@@ -4,6 +4,8 @@ The single likeliest order can put a well-linked half of a text on the wrong sid
 half. Agreeing with as many likely orders as possible is safer.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from segue.arrays import Floats
@@ -16,15 +18,24 @@ LINK_WEIGHT = 0.5
 _CHAINS, _SWEEPS, _SAMPLING_WORK = 48, 40, 4000
 
 
+class Marginals(NamedTuple):
+    before: Floats
+    """[i, j]: the probability that i comes anywhere before j."""
+    follows: Floats
+    """[i, j]: the probability that j comes directly after i."""
+    log_total: float
+    """The log of the odds summed over all orders, with `before` taken as a margin."""
+
+
 def consensus_tables(tables: Tables) -> Tables:
     """Tables whose best order shares the most precedences and links with the likely orders."""
     exact = len(tables) <= EXACT_UP_TO
-    before, follows = exact_marginals(tables) if exact else sampled_marginals(tables)
+    before, follows = exact_marginals(tables)[:2] if exact else sampled_marginals(tables)
     return Tables.of(len(tables), before=before, follows=LINK_WEIGHT * follows)
 
 
-def exact_marginals(tables: Tables) -> tuple[Floats, Floats]:
-    """The probabilities that i comes before j, and directly before j, summed over subsets."""
+def exact_marginals(tables: Tables) -> Marginals:
+    """Sums over all orders, by way of subsets."""
     n = len(tables)
     bit = 1 << np.arange(n)
     subsets = np.arange(1 << n)
@@ -56,7 +67,7 @@ def exact_marginals(tables: Tables) -> tuple[Floats, Floats]:
         follows += np.exp(forward[layer] + top + shift - evidence).T @ np.exp(onward - top) * link
     before = members.T @ np.exp(forward + backward - evidence)
     np.fill_diagonal(before, 0)
-    return before, follows
+    return Marginals(before, follows, float(evidence))
 
 
 def sampled_marginals(tables: Tables) -> tuple[Floats, Floats]:

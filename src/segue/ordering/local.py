@@ -1,4 +1,6 @@
-"""Local search: lift out a few neighbouring sentences, and put them back where they fit best."""
+"""Local search: lift out a block of sentences, and put it back where it fits best."""
+
+from itertools import combinations
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -8,25 +10,32 @@ from segue.features.tables import Tables
 
 _BLOCK_SIZES = (1, 2, 3)
 _SWEEP_WORK = 1200  # sentences, over all sweeps
+_WEAK_LINKS = 7
 _EDGE = -1
 
 
 def improve(tables: Tables, order: Ints) -> Ints:
     """An order at least as good, which as a rule no move of a short block can better."""
     n = len(order)
+    short = [(at, at + size) for size in _BLOCK_SIZES if size < n for at in range(n - size + 1)]
     for _ in range(max(2, _SWEEP_WORK // n)):
         settled = True
-        for size in _BLOCK_SIZES:
-            for start in range(n - size + 1 if size < n else 0):
-                block = order[start : start + size]
-                rest = np.concatenate([order[:start], order[start + size :]])
-                gains = insertion_gains(tables, rest, block)
-                slot = int(gains.argmax())
-                if gains[slot] > gains[start] + TIE:
-                    order, settled = np.concatenate([rest[:slot], block, rest[slot:]]), False
+        for start, stop in [*_between_weak_links(tables, order), *short]:
+            block, rest = order[start:stop], np.concatenate([order[:start], order[stop:]])
+            gains = insertion_gains(tables, rest, block)
+            slot = int(gains.argmax())
+            if gains[slot] > gains[start] + TIE:
+                order, settled = np.concatenate([rest[:slot], block, rest[slot:]]), False
         if settled:
             break
     return order
+
+
+def _between_weak_links(tables: Tables, order: Ints) -> list[tuple[int, int]]:
+    """A beam that skips a stretch of text tacks it on later, and leaves weak links at its ends."""
+    weakest = np.argsort(tables.follows[order[:-1], order[1:]], kind="stable")[:_WEAK_LINKS]
+    cuts = sorted([0, *(weakest + 1).tolist(), len(order)])
+    return [(start, stop) for start, stop in combinations(cuts, 2) if stop - start < len(order)]
 
 
 def insertion_gains(tables: Tables, rest: Ints, block: Ints) -> Floats:
@@ -42,7 +51,8 @@ def insertion_gains(tables: Tables, rest: Ints, block: Ints) -> Floats:
         edge = np.full(length - 1, _EDGE)
         around = sliding_window_view(np.concatenate([edge, rest, edge]), 2 * len(edge))
         left, right = np.hsplit(around, 2)
-        filled = np.hstack([left, np.tile(block, (len(around), 1)), right])
+        ends = np.delete(block, slice(len(edge), -len(edge)))  # the middle adds alike in every slot
+        filled = np.hstack([left, np.tile(ends, (len(around), 1)), right])
         made, lost = (sliding_window_view(rows, length, axis=1) for rows in (filled, around))
         windows = np.concatenate([made, lost], axis=1)
         inside = (windows != _EDGE).all(axis=-1)
