@@ -82,7 +82,7 @@ def _intruded(order: Order, pool: Pool, rng: np.random.Generator) -> Order:
     if not pool.intruders:
         return order
     at = rng.integers(1, len(order) + 1)
-    return [*order[:at], pool.intruders[rng.integers(len(pool.intruders))], *order[at:]]
+    return [*order[:at], int(rng.choice(pool.intruders)), *order[at:]]
 
 
 def _put_after(order: Order, at: int, sentence: int, rng: np.random.Generator) -> Order:
