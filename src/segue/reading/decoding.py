@@ -28,15 +28,27 @@ _BINARY_STARTS = (
 )
 
 
-def read_text(stream: BinaryIO, name: str) -> str:
-    """The whole stream as text, with its line ends as they were."""
+def read_text(stream: BinaryIO, name: str, declared: str | None = None) -> str:
+    """One document, with its line ends as they were."""
     data = stream.read(_MAX_BYTES + 1)
-    if len(data) > _MAX_BYTES:
-        raise SegueError(f"{name} is over the limit of {MAX_DOCUMENT_CHARACTERS:,} characters")
+    if (
+        len(data) > _MAX_BYTES
+        or len(text := decode(data, name, declared)) > MAX_DOCUMENT_CHARACTERS
+    ):
+        raise too_long(name)
+    return text
+
+
+def decode(data: bytes, name: str, declared: str | None = None) -> str:
+    """The encoding that a file declares counts unless it is valid UTF-8, as converted files are."""
     encoding = sniff_encoding(data[:HEAD_BYTES], name)
     if not encoding.startswith("utf-8"):
         return data.decode(encoding, errors="replace")
-    return _decode_narrow(data.removeprefix(codecs.BOM_UTF8), name)
+    return _decode_narrow(data.removeprefix(codecs.BOM_UTF8), name, declared)
+
+
+def too_long(name: str) -> SegueError:
+    return SegueError(f"{name} is over the limit of {MAX_DOCUMENT_CHARACTERS:,} characters")
 
 
 def read_lines(stream: io.BufferedReader, name: str) -> Iterator[str]:
@@ -44,7 +56,10 @@ def read_lines(stream: io.BufferedReader, name: str) -> Iterator[str]:
     encoding = sniff_encoding(stream.peek(HEAD_BYTES)[:HEAD_BYTES], name)
     narrow = encoding.startswith("utf-8")
     errors = "surrogateescape" if narrow else "replace"
-    for line in io.TextIOWrapper(stream, encoding, errors):
+    lines = io.TextIOWrapper(stream, encoding, errors, newline="")
+    for number, line in enumerate(iter(lambda: lines.readline(_MAX_BYTES), ""), start=1):
+        if len(line) == _MAX_BYTES:
+            raise too_long(f"{name}:{number}: the line")
         if narrow and not line.isascii():
             line = _decode_narrow(line.encode("utf-8", errors), name)
         yield line.lstrip("\ufeff")
@@ -64,11 +79,12 @@ def sniff_encoding(head: bytes, name: str) -> str:
     raise SegueError(f"{name} is not text")
 
 
-def _decode_narrow(data: bytes, name: str) -> str:
+def _decode_narrow(data: bytes, name: str, declared: str | None = None) -> str:
     try:
         return data.decode("utf-8")
     except UnicodeDecodeError:
-        pass
+        if declared:
+            return data.decode(declared, errors="replace")
     damaged = data.decode("utf-8", errors="replace")
     broken = damaged.count("\ufffd")
     if sum(not character.isascii() for character in damaged) > 3 * broken:

@@ -1,38 +1,20 @@
 """Paths -> a stream of records: finds the files, and hands each to the reader of its format."""
 
-import gzip
-import io
 import os
-import re
 import sys
 import warnings
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import Any, cast
 
 from segue.errors import SegueError, SegueWarning, SetupError
-from segue.reading.conll import read_conllu
-from segue.reading.decoding import HEAD_BYTES
-from segue.reading.grids import PERMUTATION_FILE, read_grids, with_permutations
-from segue.reading.plain import read_json_lines, read_plain
+from segue.reading.formats import FORMATS, format_of, read_stream, why_unreadable
+from segue.reading.grids import PERMUTATION_FILE, with_permutations
 from segue.reading.record import BadRecord, ReadOptions, Record
 
-Reader = Callable[[io.BufferedReader, str, ReadOptions], Iterator[Record | BadRecord]]
-
 STDIN = "-"
-READERS: dict[str, Reader] = {
-    "txt": read_plain,
-    "text": read_plain,
-    "jsonl": read_json_lines,
-    "ndjson": read_json_lines,
-    "conllu": read_conllu,
-    "grid": read_grids,
-    "grids": read_grids,
-}
-_JSON_OBJECT = re.compile(rb'\W{0,40}?\{\s*"[^"\n]*"\s*:')
-_CONLLU_WORD = re.compile(rb"^1\t([^\t\n]*\t){8}", re.MULTILINE)
+_LITTER = ("thumbs.db", "desktop.ini", "__macosx")
 
 
 def read_records(
@@ -44,9 +26,9 @@ def read_records(
     it is the only one. `join_grids` makes one record of a grid and its permutations' files.
     """
     options = options or ReadOptions()
-    if options.input_format and options.input_format not in READERS:
+    if options.input_format and options.input_format not in FORMATS:
         raise SetupError(
-            f"unknown input format {options.input_format!r}; choose from {', '.join(READERS)}"
+            f"unknown input format {options.input_format!r}; choose from {', '.join(FORMATS)}"
         )
     files = find_files(paths, any_name=bool(options.input_format))
     if join_grids:
@@ -60,27 +42,38 @@ def find_files(paths: Sequence[str | Path], any_name: bool = False) -> list[str]
         if path != STDIN and not Path(path).exists():
             raise SetupError(f"{path}: no such file or folder")
         is_folder = path != STDIN and Path(path).is_dir()
-        found = list(_walk(path, any_name)) if is_folder else [path]
-        if not found:
-            raise SetupError(f"{path}: the folder holds no file that Segue can read")
-        files += found
+        files += _files_in(path, any_name) if is_folder else [path]
     return files
 
 
-def _walk(folder: str, any_name: bool) -> Iterator[str]:
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        for path in (Path(parent, name) for name in sorted(names)):
-            if path.name.startswith((".", "~$")):
-                continue
-            if path.is_file() and (any_name or _format_of(path.name) in READERS):
-                yield str(path)
+def _files_in(folder: str, any_name: bool) -> list[str]:
+    found, skipped = [], []
+
+    def note_unreadable(error: OSError) -> None:
+        skipped.append(f"{error.filename}: {error.strerror}")
+
+    for parent, folders, names in os.walk(folder, onerror=note_unreadable):
+        folders[:] = sorted(filter(_is_visible, folders))
+        links = (Path(parent, name) for name in folders)
+        skipped += [f"{link}: a link to a folder" for link in links if link.is_symlink()]
+        for path in (Path(parent, name) for name in sorted(filter(_is_visible, names))):
+            if not path.is_file():
+                skipped.append(f"{path}: not a regular file")
+            elif any_name or format_of(path.name) in FORMATS:
+                found.append(str(path))
             else:
-                warnings.warn(f"skipped {path}: not a known kind of file", SegueWarning, 1)
+                skipped.append(f"{path}: {why_unreadable(path.name)}")
+    if not found:
+        example = f" ({skipped[0]})" if skipped else ""
+        raise SetupError(f"{folder}: the folder holds no file that Segue can read{example}")
+    for note in skipped:
+        warnings.warn(f"skipped {note}", SegueWarning, stacklevel=1)
+    return found
 
 
-def _format_of(name: str) -> str:
-    return Path(name.lower().removesuffix(".gz")).suffix.lstrip(".")
+def _is_visible(name: str) -> bool:
+    """Not a hidden file, a lock file of Office's, or what a file manager leaves."""
+    return not name.startswith((".", "~$")) and name.lower() not in _LITTER
 
 
 def _read_file(file: str, options: ReadOptions, is_only: bool) -> Iterator[Record | BadRecord]:
@@ -89,12 +82,8 @@ def _read_file(file: str, options: ReadOptions, is_only: bool) -> Iterator[Recor
     try:
         with open(
             sys.stdin.fileno() if file == STDIN else file, "rb", closefd=file != STDIN
-        ) as raw:
-            stream = raw
-            if raw.peek(2).startswith(b"\x1f\x8b"):
-                stream = io.BufferedReader(cast(Any, gzip.GzipFile(fileobj=raw)))
-            reader = READERS.get(options.input_format or _format_of(name)) or _sniff(stream)
-            for record in reader(stream, name, options):
+        ) as stream:
+            for record in read_stream(stream, name, options):
                 started = True
                 yield record
     except (SegueError, OSError, EOFError, zlib.error) as error:
@@ -103,13 +92,6 @@ def _read_file(file: str, options: ReadOptions, is_only: bool) -> Iterator[Recor
         if is_only and not started:
             raise SetupError(message) from error
         yield BadRecord(name, message)
-
-
-def _sniff(stream: io.BufferedReader) -> Reader:
-    head = stream.peek(HEAD_BYTES).replace(b"\0", b"")
-    if _JSON_OBJECT.match(head):
-        return read_json_lines
-    return read_conllu if _CONLLU_WORD.search(head) else read_plain
 
 
 def _read_joining_grids(files: list[str], options: ReadOptions) -> Iterator[Record | BadRecord]:

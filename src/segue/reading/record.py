@@ -44,6 +44,8 @@ class Record:
     permutations: tuple[tuple[int, ...], ...] = ()
     fields: Mapping[str, Any] = field(default_factory=dict)
     """Every key or column, as it came."""
+    markup: str | None = None
+    """The Markdown or HTML that `text` was taken from."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,51 @@
+"""Files that libraries read out of order: their limits, and their failures as clear errors."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
+
+from segue.errors import SegueError
+from segue.limits import MAX_FILE_BYTES, MAX_UNPACKED_BYTES
+
+OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+"""How Office 97 files begin, and newer ones that are locked with a password."""
+
+
+def read_bytes(stream: BinaryIO, name: str) -> bytes:
+    whole = io.BytesIO()
+    while piece := stream.read(1 << 20):
+        if whole.tell() + len(piece) > MAX_FILE_BYTES:
+            raise SegueError(f"{name} is over the limit of {MAX_FILE_BYTES:,} bytes")
+        whole.write(piece)
+    return whole.getvalue()
+
+
+def read_archive(stream: BinaryIO, name: str, largest_xml: int = MAX_UNPACKED_BYTES) -> BinaryIO:
+    """An office file, once it is known to unpack within the limits."""
+    data = read_bytes(stream, name)
+    if data.startswith(OLD_OFFICE):
+        raise SegueError(
+            f"{name} has a password or is in Office's old format; save it as plain DOCX or XLSX"
+        )
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        members = archive.infolist()
+    # zipfile never yields more than a member's stated size, so a lie gains nothing.
+    sizes = [(m.file_size, largest_xml) for m in members if m.filename.endswith((".xml", ".rels"))]
+    for size, limit in [(sum(m.file_size for m in members), MAX_UNPACKED_BYTES), *sizes]:
+        if size > limit:
+            raise SegueError(f"{name} unpacks to {size:,} bytes, over the limit of {limit:,}")
+    return io.BytesIO(data)
+
+
+@contextmanager
+def reading_as(kind: str, name: str) -> Iterator[None]:
+    """Libraries raise errors of every type on a damaged file."""
+    try:
+        yield
+    except (SegueError, Warning):
+        raise
+    except Exception as error:
+        cause = str(error).partition("\n")[0][:200] or type(error).__name__
+        raise SegueError(f"{name} is damaged, or is no {kind} file: {cause}") from error

@@ -1,0 +1,80 @@
+"""Which reader a file needs: told by its first bytes where they are sure, or else by its name."""
+
+import gzip
+import io
+import re
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from pathlib import PurePath
+from typing import Any, cast
+
+from segue.errors import SegueError
+from segue.reading.binary import OLD_OFFICE, read_bytes
+from segue.reading.decoding import HEAD_BYTES
+from segue.reading.record import BadRecord, ReadOptions, Record
+
+Reader = Callable[[io.BufferedReader, str, ReadOptions], Iterator[Record | BadRecord]]
+
+# Imported on demand, so that no format pays for another's library.
+_READERS = {
+    "txt text": "plain.read_plain",
+    "md markdown": "documents.markdown.read_markdown",
+    "html htm xhtml": "documents.html.read_html",
+    "docx": "documents.word.read_docx",
+    "pdf": "documents.pdf.read_pdf",
+    "jsonl ndjson": "plain.read_json_lines",
+    "json": "tables.json_array.read_json",
+    "csv tsv": "tables.delimited.read_delimited",
+    "xlsx xlsm": "tables.excel.read_xlsx",
+    "parquet": "tables.parquet.read_parquet",
+    "conllu": "conll.read_conllu",
+    "grid grids": "grids.read_grids",
+}
+FORMATS = {kind: reader for kinds, reader in _READERS.items() for kind in kinds.split()}
+_SAVE_AS = {"doc": "DOCX", "odt": "DOCX", "rtf": "DOCX", "pages": "DOCX"} | dict.fromkeys(
+    ("xls", "ods", "numbers"), "XLSX"
+)
+_SIGNS = {
+    "json": re.compile(rb'\W{0,40}?(\[\s*\{\s*"[^"\n]*"\s*:|\{[ \r]*\n\s*"[^"\n]*"\s*:)'),
+    "jsonl": re.compile(rb'\W{0,40}?\{\s*"[^"\n]*"\s*:'),
+    "html": re.compile(
+        rb"\W{0,40}?<(!doctype html|html|body|\?xml[^>]*>\s*<(!doctype )?html)", re.I
+    ),
+    "conllu": re.compile(rb"(?s:.*?)^1\t([^\t\n]*\t){8}", re.MULTILINE),
+}
+
+
+def format_of(name: str) -> str:
+    return PurePath(name.lower().removesuffix(".gz")).suffix.lstrip(".")
+
+
+def why_unreadable(name: str) -> str:
+    better = _SAVE_AS.get(format_of(name))
+    return f"save it as {better}" if better else "not a known kind of file"
+
+
+def read_stream(
+    stream: io.BufferedReader, name: str, options: ReadOptions
+) -> Iterator[Record | BadRecord]:
+    if stream.peek(2).startswith(b"\x1f\x8b"):
+        stream = io.BufferedReader(cast(Any, gzip.GzipFile(fileobj=stream)))
+    head = stream.peek(HEAD_BYTES)[:HEAD_BYTES]
+    kind = options.input_format or format_of(name)
+    if head.startswith(b"%PDF-"):
+        kind = "pdf"
+    elif head.startswith(b"PAR1\x15"):
+        kind = "parquet"
+    elif head.startswith(b"{\\rtf"):
+        raise SegueError(f"{name} is RTF, which Segue cannot read; save it as DOCX")
+    elif kind in _SAVE_AS and head.startswith((OLD_OFFICE, b"PK\x03\x04")):
+        raise SegueError(f"{name} is in a format that Segue cannot read; {why_unreadable(name)}")
+    elif head.startswith(b"PK\x03\x04"):
+        data = read_bytes(stream, name)
+        stream = io.BufferedReader(io.BytesIO(data))
+        kind = "docx" if b"word/document" in data else "xlsx" if b"xl/workbook" in data else kind
+    elif kind not in FORMATS:
+        plain = head.replace(b"\0", b"")
+        kind = next((kind for kind, sign in _SIGNS.items() if sign.match(plain)), "txt")
+    module, _, function = FORMATS.get(kind, FORMATS["txt"]).rpartition(".")
+    reader: Reader = getattr(import_module(f"segue.reading.{module}"), function)
+    yield from reader(stream, name, options)

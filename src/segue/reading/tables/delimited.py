@@ -1,0 +1,96 @@
+"""CSV and TSV, with whatever separator the spreadsheet's locale chose."""
+
+import csv
+import io
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from segue.errors import SegueError
+from segue.limits import MAX_DOCUMENT_CHARACTERS
+from segue.reading.decoding import read_lines
+from segue.reading.record import BadRecord, ReadOptions, Record
+from segue.reading.tables.columns import SAMPLE_ROWS, Row, find_header, read_rows
+
+_SEPARATORS = ",;\t|"
+_ONE_COLUMN = "\0"
+_DECLARED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+_MOST_REREAD_LINES = 1_000_000
+
+
+def read_delimited(
+    stream: io.BufferedReader, name: str, options: ReadOptions
+) -> Iterator[Record | BadRecord]:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT_CHARACTERS))
+    lines = read_lines(stream, name)
+    head = list(islice(lines, 2 * SAMPLE_ROWS))
+    if declared := _DECLARED.fullmatch(head[0] if head else ""):
+        separator, head[0] = declared[1], "\n"
+    else:
+        separator = max(_ONE_COLUMN + _SEPARATORS, key=lambda one: _fit(head, one, options))
+    yield from read_rows(_rows(chain(head, lines), separator, name), name, options)
+
+
+def _fit(lines: list[str], separator: str, options: ReadOptions) -> tuple[bool, bool, float]:
+    """Prose is full of commas, so the header decides: only the right separator splits it well."""
+    rows = [row.cells for row in _rows(lines, separator, "") if isinstance(row, Row) and row.cells]
+    at = find_header(rows, options) if rows else None
+    body = rows[0 if at is None else at :]
+    if not body:
+        return False, False, 0
+    width = len(body[0])
+    even = sum(len(row) == width for row in body) / len(body)
+    names = {cell.strip().lower() for cell in body[0]}
+    if (options.text_field or "text").lower() in names:
+        return True, width > 1, even
+    # With no header, a comma before a space is the prose's own.
+    in_prose = at is None and separator in ",;" and f"{separator} " in lines[0].partition('"')[0]
+    is_split = width > 1 and even >= 0.5 and not (in_prose and len(body[0][0].split()) > 2)
+    return False, is_split, even + (at is not None)
+
+
+def _rows(lines: Iterable[str], separator: str, name: str) -> Iterator[Row | BadRecord]:
+    """A quote that is never closed costs its own row, and not all that follow."""
+    numbered = enumerate(lines, start=1)
+    again: deque[tuple[int, str]] = deque()
+    taken: list[tuple[int, str]] = []
+    reread = 0
+
+    def feed() -> Iterator[str]:
+        while item := (again.popleft() if again else next(numbered, None)):
+            taken.append(item)
+            yield item[1]
+
+    while True:
+        try:
+            for cells in csv.reader(
+                feed(), delimiter=separator, strict=True, skipinitialspace=True
+            ):
+                yield Row(f"{name}:{taken[0][0]}", cells)
+                taken.clear()
+            return
+        except csv.Error as error:
+            (number, line), *rest = taken
+            taken.clear()
+            again.extendleft(reversed(rest))
+            if (reread := reread + len(rest)) > _MOST_REREAD_LINES:
+                raise SegueError(f"{name}:{number}: too many quotes are never closed") from None
+            yield _loose_row(line, separator, f"{name}:{number}", str(error))
+
+
+def _loose_row(line: str, separator: str, place: str, cause: str) -> Row | BadRecord:
+    if "field limit" in cause or len(line) > MAX_DOCUMENT_CHARACTERS:
+        limit = f"{MAX_DOCUMENT_CHARACTERS:,} characters"
+        return BadRecord(place, f"{place}: a cell is over the limit of {limit}")
+    if separator in ("\t", _ONE_COLUMN):  # such files are often written with no quoting at all
+        return Row(place, line.rstrip("\r\n").split(separator))
+    try:
+        padding = rf'(?<=")\s+(?={re.escape(separator)}|$)'
+        trimmed = re.sub(padding, "", line)
+        rows = csv.reader([trimmed], delimiter=separator, strict=True, skipinitialspace=True)
+        return Row(place, next(rows))
+    except csv.Error:
+        return BadRecord(
+            place, f'{place}: a quote is not closed, or one inside a cell is not doubled ("")'
+        )
