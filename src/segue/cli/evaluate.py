@@ -5,7 +5,9 @@ from typing import Annotated
 from typer import Option
 
 from segue.cli import options as opt
+from segue.cli.learning_options import ClusterField, Coreference, Pairs, RatingField
 from segue.cli.session import session
+from segue.errors import SetupError
 
 COLUMNS = ("measure", "value", "low", "high", "against", "p_value")
 
@@ -15,18 +17,23 @@ def evaluate(
     model: opt.ModelName = "default",
     against: Annotated[
         str | None,
-        Option(metavar="NAME_OR_DIR", help="A second model, for a paired Wilcoxon test."),
+        Option(metavar="NAME_OR_DIR", help="A second model, for a paired test."),
     ] = None,
     tasks: Annotated[
         list[str] | None,
         Option(
             metavar="NAMES",
-            help="Only these of: discrimination, adjacent, graded, insertion, ordering.",
+            help="Only these of: discrimination, adjacent, graded, insertion, ordering. "
+            "Or ratings, which is chosen by itself for rated records.",
         ),
     ] = None,
     permutations: opt.Permutations = "auto",
     n_permutations: opt.PermutationCount = 20,
     seed: opt.Seed = 0,
+    coreference: Coreference = None,
+    pairs: Pairs = None,
+    rating_field: RatingField = "rating",
+    cluster_field: ClusterField = "cluster",
     format: opt.OutputFormat = opt.Format.table,
     output: opt.Output = None,
     split: opt.SplitMode = opt.Split.auto,
@@ -36,21 +43,38 @@ def evaluate(
     language: opt.LanguageCode = None,
     pipeline: opt.Pipeline = None,
 ) -> None:
-    """Measure how well a model tells well-ordered texts from shuffled ones, and restores them."""
+    """Measure how well a model tells texts from their shuffles, or agrees with their ratings."""
     with session() as current:
         from segue.batch.isolation import good_records
+        from segue.evaluation.ratings import evaluate_ratings
         from segue.evaluation.shuffles import Protocol, evaluate_models
         from segue.evaluation.tasks import TASKS
+        from segue.models.grid import GridModel
         from segue.models.loading import load
+        from segue.reading.judgements import JudgementFields, read_pairs
         from segue.reporting.evaluation import measure_rows, write_evaluation
         from segue.reporting.formats import write_csv, write_json_lines
 
-        protocol = Protocol(opt.names(tasks) or TASKS, permutations, n_permutations, seed)
-        records = current.read(paths, split, text_field, id_field, input_format, join_grids=True)
+        named, fields = opt.names(tasks), JudgementFields(rating_field, cluster_field)
+        asks_ratings = "ratings" in named or pairs or fields != JudgementFields()
+        if asks_ratings and set(named) - {"ratings"}:
+            raise SetupError("ratings and the tests of shuffles are evaluated in separate runs")
+        shuffle_tasks = TASKS if asks_ratings or not named else named
+        protocol = Protocol(shuffle_tasks, permutations, n_permutations, seed)
+        preferences = read_pairs(pairs) if pairs else ()
+        read = current.read(paths, split, text_field, id_field, input_format, join_grids=True)
         loaded = load(model, pipeline=pipeline, language=language)
+        if coreference:
+            if not isinstance(loaded, GridModel):
+                raise SetupError(f"--coreference is for grid models, and {model} is not one")
+            loaded = loaded.with_coreference(coreference)
         rival = load(against, pipeline=pipeline, language=language) if against else None
         with current.writing(output) as out:
-            report = evaluate_models(loaded, rival, list(good_records(records)), protocol)
+            records = list(good_records(read))
+            if asks_ratings or (not named and fields.any_rated(records)):
+                report = evaluate_ratings(loaded, rival, records, fields, preferences, seed)
+            else:
+                report = evaluate_models(loaded, rival, records, protocol)
             if format == opt.Format.jsonl:
                 write_json_lines([report], out)
             elif format == opt.Format.csv:

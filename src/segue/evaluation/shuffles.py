@@ -9,17 +9,17 @@ import numpy as np
 
 from segue.annotation.annotator import Annotator
 from segue.arrays import Floats
-from segue.batch.isolation import in_batches, isolated, report_skipped
+from segue.batch.skipping import good_results
 from segue.document import Document
 from segue.errors import SetupError
 from segue.evaluation.statistics import pooled, wilcoxon_p
 from segue.evaluation.tasks import TASKS, Counts, ordering_counts, ranking_counts
 from segue.learning.permutations import KINDS, permutations_for
 from segue.limits import MAX_SENTENCES_TO_ORDER
+from segue.models.grid import GridModel
 from segue.models.model import Model
 from segue.models.options import OrderOptions, check_choice
-from segue.progress import track
-from segue.reading.record import BadRecord, Record
+from segue.reading.record import Record
 
 MEASURES = ("discrimination", "adjacent", "graded", "insertion", "tau", "exact_match")
 
@@ -46,13 +46,18 @@ def evaluate_models(
     reports = [
         {
             "model": each.name,
+            **({"coreference": each.options.coreference} if isinstance(each, GridModel) else {}),
             **summarise(own, protocol.seed),
             "signature": each.signature(records[0]),
         }
         for each, own in zip(models, measured, strict=True)
     ]
     if rival:
-        reports[0] |= {"against": reports[1], "p_values": significance(*measured)}
+        reports[0] |= {
+            "against": reports[1],
+            "test": "Wilcoxon",
+            "p_values": significance(*measured),
+        }
     return reports[0]
 
 
@@ -60,13 +65,8 @@ def measure(
     models: Sequence[Model], records: Iterable[Record], protocol: Protocol
 ) -> list[list[Counts]]:
     """For each model, the counts of each record that has two or more sentences."""
-    measured = []
-    for batch in in_batches(track(records, "evaluating")):
-        for counts in isolated(partial(_measure_batch, models, protocol), batch):
-            if isinstance(counts, BadRecord):
-                report_skipped(counts)
-            elif all(counts):
-                measured.append(counts)
+    work = partial(_measure_batch, models, protocol)
+    measured = list(filter(all, good_results(work, records, "evaluating")))
     if not measured:
         raise SetupError("there is nothing to evaluate: no usable text has two or more sentences")
     return [list(own) for own in zip(*measured, strict=True)]

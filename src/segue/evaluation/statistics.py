@@ -24,8 +24,21 @@ def pooled(counts: Floats, seed: int = 0) -> Estimate:
             for _ in range(BOOTSTRAP_SAMPLES)
         ]
     )
-    low, high = np.quantile(sums[:, 0] / sums[:, 1], [0.025, 0.975])
-    return Estimate(float(counts[:, 0].sum() / counts[:, 1].sum()), float(low), float(high))
+    value = float(counts[:, 0].sum() / counts[:, 1].sum())
+    return Estimate(value, *interval(sums[:, 0] / sums[:, 1]))
+
+
+def interval(resampled: Floats) -> tuple[float, float]:
+    """The middle 95% of a figure's bootstrap values. A draw in which it is undefined is NaN."""
+    low, high = np.nanquantile(resampled, [0.025, 0.975])
+    return float(low), float(high)
+
+
+def bootstrap_p(differences: Floats) -> float:
+    """Two-sided, from the differences of two figures under the same draws."""
+    differences = differences[~np.isnan(differences)].round(12)
+    rarer = min(np.sum(differences <= 0), np.sum(differences >= 0))
+    return min(1.0, float(2 * (rarer + 1) / (len(differences) + 1)))
 
 
 def wilcoxon_p(differences: Floats) -> float:

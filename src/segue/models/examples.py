@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from segue.arrays import Ints
-from segue.batch.isolation import in_batches, isolated, report_skipped
+from segue.batch.skipping import good_results
 from segue.document import Document
 from segue.errors import SetupError
 from segue.learning.permutations import training_permutations, with_original
@@ -13,8 +13,7 @@ from segue.models.assessment import LinearAssessment
 from segue.models.calibration import Calibration
 from segue.models.model import Model
 from segue.models.options import TrainOptions
-from segue.progress import track
-from segue.reading.record import BadRecord, Record
+from segue.reading.record import Record
 
 
 def permuted_documents(
@@ -31,13 +30,7 @@ def permuted_documents(
             for d, record in zip(model.annotate(batch), batch, strict=True)
         ]
 
-    usable = []
-    for batch in in_batches(track(records, "annotating")):
-        for result in isolated(permute, batch):
-            if isinstance(result, BadRecord):
-                report_skipped(result)
-            elif len(result[1]) > 1:
-                usable.append(result)
+    usable = [own for own in good_results(permute, records, "annotating") if len(own[1]) > 1]
     if not usable:
         raise SetupError("there is nothing to train on: no usable text has two or more sentences")
     return usable

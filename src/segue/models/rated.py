@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from segue.arrays import TIE, Floats
-from segue.batch.isolation import in_batches, isolated, report_skipped
+from segue.batch.skipping import good_results
 from segue.document import Document
 from segue.errors import SetupError
 from segue.learning.alignment import rankings_by_alignment
@@ -22,9 +22,8 @@ from segue.models.assessment import LinearAssessment
 from segue.models.calibration import SHUFFLED_SCORE, TYPICAL_SCORE, Calibration
 from segue.models.model import Model
 from segue.models.options import TrainOptions
-from segue.progress import track
 from segue.reading.judgements import Judgement, as_pair, pair_indices, paired_records
-from segue.reading.record import BadRecord, Record
+from segue.reading.record import Record
 
 _NOTHING_TO_LEARN = {
     "ratings": "no cluster has two texts of two or more sentences with different ratings",
@@ -109,14 +108,7 @@ def _judged(model: Model, records: Sequence[Record], options: TrainOptions) -> l
         judgements = [options.fields.read(record) for record in batch]
         return list(map(Judged, batch, model.annotate(batch), judgements))
 
-    texts = []
-    for batch in in_batches(track(records, "annotating")):
-        for text in isolated(annotate, batch):
-            if isinstance(text, BadRecord):
-                report_skipped(text)
-            elif len(text.document) >= 2:
-                texts.append(text)
-    return texts
+    return [t for t in good_results(annotate, records, "annotating") if len(t.document) >= 2]
 
 
 def _rankings(texts: Sequence[Judged], signal: str, options: TrainOptions) -> list[Ranking]:

@@ -29,8 +29,11 @@ class JudgementFields:
     rating: str = "rating"
     cluster: str = "cluster"
 
+    def is_rated(self, record: Record) -> bool:
+        return bool(_cell(record, self.rating))
+
     def any_rated(self, records: Iterable[Record]) -> bool:
-        return any(_cell(record, self.rating) for record in records)
+        return any(map(self.is_rated, records))
 
     def read(self, record: Record) -> Judgement:
         human = _cell(record, "human").lower()

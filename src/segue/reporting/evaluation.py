@@ -1,5 +1,6 @@
 """An evaluation's figures, as a table for people or as rows for a spreadsheet."""
 
+from collections.abc import Iterator
 from typing import TextIO
 
 from segue.reporting.escaping import printable
@@ -24,7 +25,7 @@ def measure_rows(report: Row) -> list[Row]:
 def write_evaluation(report: Row, out: TextIO) -> None:
     header = ["measure", report["model"], "95% interval"]
     if "against" in report:
-        header += [report["against"]["model"], "p (Wilcoxon)"]
+        header += [report["against"]["model"], f"p ({report['test']})"]
     lines = [
         [
             row["measure"].replace("_", " "),
@@ -36,4 +37,15 @@ def write_evaluation(report: Row, out: TextIO) -> None:
         for row in measure_rows(report)
     ]
     write_table(header, lines, out)
-    out.write(f"\n{report['documents']} documents\n{printable(report['signature'])}\n")
+    out.write("\n" + "".join(f"{printable(note)}\n" for note in _notes(report)))
+
+
+def _notes(report: Row) -> Iterator[str]:
+    yield f"{report['documents']} documents"
+    if counts := report.get("pairs"):
+        yield "pairs: " + ", ".join(f"{name.replace('_', ' ')} {n}" for name, n in counts.items())
+    if unscored := report.get("unscored"):
+        yield f"{unscored} without a score: their pairs are lost, and correlations leave them out"
+    if "oracle" in (report.get("coreference"), report.get("against", {}).get("coreference")):
+        yield "oracle coreference knows the written order, which flatters every test of shuffles"
+    yield report["signature"]
