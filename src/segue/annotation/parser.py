@@ -1,19 +1,26 @@
 """spaCy, behind plain tokens. Nothing else in Segue parses."""
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from contextlib import nullcontext
 from functools import cache
 from typing import TYPE_CHECKING
 
 from segue.annotation.fetching import default_pipeline
+from segue.annotation.word_rules import COMPONENTS, WordRules
 from segue.document import Token
 from segue.errors import SetupError
 from segue.languages import Language
+from segue.reading.spacy_doc import plain_tokens
 
 if TYPE_CHECKING:
+    import spacy.language
     import spacy.tokens
 
 _BATCH_SENTENCES = 64
+_SENTENCES_AT_ONCE = 512
+LASTING_WORDS = 20_000
+"""The first words met stay in spaCy's caches. Later ones are freed, so that memory stays flat."""
 
 
 class Parser:
@@ -42,11 +49,27 @@ class Parser:
                     f"the spaCy pipeline {location!r} gives no {meaning}; Segue needs a parser "
                     f"and a tagger, such as those of {language.pipeline}"
                 )
+        self._rules = WordRules(self._nlp) if WordRules.suit(self._nlp) else None
+        _multiply_with_numpy(self._nlp)
 
     def parse(self, sentences: Sequence[str]) -> list[tuple[Token, ...]]:
-        with self._lock, self._nlp.memory_zone():
-            docs = self._nlp.pipe(map(self._one_sentence, sentences), batch_size=_BATCH_SENTENCES)
-            return [plain_tokens(doc) for doc in docs]
+        return [
+            tokens
+            for start in range(0, len(sentences), _SENTENCES_AT_ONCE)
+            for tokens in self._parse(sentences[start : start + _SENTENCES_AT_ONCE])
+        ]
+
+    def _parse(self, sentences: Sequence[str]) -> list[tuple[Token, ...]]:
+        nlp = self._nlp
+        with self._lock, nlp.memory_zone() if len(nlp.vocab) > LASTING_WORDS else nullcontext():
+            for _, component in nlp.pipeline:
+                getattr(component, "cache", {}).clear()  # a lemmatizer's grows without end
+            docs = nlp.pipe(
+                map(self._one_sentence, sentences),
+                batch_size=_BATCH_SENTENCES,
+                disable=COMPONENTS if self._rules else [],
+            )
+            return self._rules.tokens(list(docs)) if self._rules else list(map(plain_tokens, docs))
 
     def _one_sentence(self, text: str) -> "spacy.tokens.Doc":
         from spacy.attrs import SENT_START
@@ -62,20 +85,13 @@ def get_parser(language: Language, pipeline: str | None, named_entities: bool) -
     return Parser(language, pipeline, named_entities)
 
 
-def plain_tokens(sentence: Iterable["spacy.tokens.Token"]) -> tuple[Token, ...]:
-    """A word whose head lies in another sentence becomes a root of its own."""
-    words = list(sentence)
-    index_of = {word.i: index for index, word in enumerate(words)}
-    return tuple(
-        Token(
-            word.text,
-            word.lemma_ or word.text,
-            word.pos_,
-            word.tag_,
-            word.dep_,
-            index_of.get(word.head.i, index),
-            str(word.morph),
-            word.ent_type_,
-        )
-        for index, word in enumerate(words)
-    )
+def _multiply_with_numpy(nlp: "spacy.language.Language") -> None:
+    """NumPy's BLAS is about twice as fast as the one that spaCy brings."""
+    from thinc.api import Model, NumpyOps
+
+    ops = NumpyOps(use_blis=False)
+    for _, component in nlp.pipeline:
+        if isinstance(model := getattr(component, "model", None), Model):
+            for layer in model.walk():
+                if type(layer.ops) is NumpyOps:
+                    layer.ops = ops
