@@ -4,8 +4,7 @@ from hypothesis import strategies as st
 
 import segue
 from segue.errors import SegueError, SegueWarning
-from segue.limits import MAX_DOCUMENT_CHARACTERS
-from segue.ordering.sources.cluster import MAX_SOURCE_SENTENCES
+from segue.limits import MAX_DOCUMENT_CHARACTERS, MAX_SOURCE_SENTENCES
 from tests.storm import REPORTS, SUMMARY, dated
 from tests.texts import BEES, BRIDGE, KITTEN, STUDY
 

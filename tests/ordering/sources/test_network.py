@@ -45,3 +45,10 @@ def test_a_large_network_stays_sparse_and_finds_each_twin():
     assert found.nnz < 30 * n
     twins = found[np.arange(n // 2), np.arange(n // 2, n)]
     assert ((twins > 0) & (twins < 1e-6)).all()
+
+
+def test_an_example_with_only_common_words_has_neighbours_in_a_large_network():
+    n = 2 * ALL_PAIRS_UP_TO
+    counts = np.eye(n)
+    counts[:, 0] = 1
+    assert distances(csr_array(counts), n_examples=1)[[0]].nnz > 10

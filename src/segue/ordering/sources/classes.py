@@ -48,7 +48,7 @@ class Classes:
 
 
 def classify(summary: Sequence[str], cluster: Cluster, steps: Sequence[int] = STEPS) -> Classes:
-    edges = until_connected(distances(word_weights(summary, cluster)))
+    edges = until_connected(distances(word_weights(summary, cluster), len(summary)))
     return manifold_classes(walk_steps(edges), len(summary), steps)
 
 

@@ -13,11 +13,10 @@ from segue.annotation.sentences import split_text
 from segue.arrays import Floats, Ints
 from segue.errors import SegueError
 from segue.languages import Language
-from segue.limits import MAX_DOCUMENT_CHARACTERS
+from segue.limits import MAX_DOCUMENT_CHARACTERS, MAX_SOURCE_SENTENCES
 from segue.ordering.sources.dates import read_dates
 from segue.reading.record import SourceDocument
 
-MAX_SOURCE_SENTENCES = 20_000
 _SUPPORTING = 3
 _SECONDS_A_DAY = 86_400
 _WORD = re.compile(r"[^\W_]+")

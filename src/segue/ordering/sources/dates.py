@@ -40,11 +40,11 @@ _ADVICE = "write it as YYYY-MM-DD"
 
 
 class _Words(parserinfo):
-    MONTHS: Any = [
+    MONTHS: Any = [  # noqa: RUF012
         (*english, german, german[:3])
         for english, german in zip(parserinfo.MONTHS, _GERMAN_MONTHS.split(), strict=True)
     ]
-    WEEKDAYS: Any = [
+    WEEKDAYS: Any = [  # noqa: RUF012
         (*english, german)
         for english, german in zip(parserinfo.WEEKDAYS, _GERMAN_DAYS.split(), strict=True)
     ]

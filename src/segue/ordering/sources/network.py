@@ -1,5 +1,7 @@
 """Ji & Pulman's sentence network: a sparse matrix of the steps of a Markov walk."""
 
+from itertools import pairwise
+
 import numpy as np
 from scipy.sparse import csr_array, eye_array, triu
 from scipy.sparse.csgraph import minimum_spanning_tree
@@ -15,13 +17,14 @@ _COMMON_ABOVE = 150  # sentences that hold a word
 _ROWS_AT_ONCE, _PAIRS_AT_ONCE = 2000, 100_000
 
 
-def distances(weights: csr_array) -> csr_array:
+def distances(weights: csr_array, n_examples: int = 0) -> csr_array:
     """Rows of word weights -> the divergence [i, j], i < j, of sentences that share a word.
 
-    Every other pair is at the greatest distance, 1, and is left out.
+    Every other pair is at the greatest distance, 1, and is left out. The first `n_examples`
+    rows find their neighbours by all their words, however large the network.
     """
     shares = scale_rows(weights, weights.sum(axis=1))
-    rows, columns = _candidate_pairs(shares)
+    rows, columns = _candidate_pairs(shares, n_examples)
     values = np.zeros(len(rows))
     for start in range(0, len(rows), _PAIRS_AT_ONCE):
         part = slice(start, start + _PAIRS_AT_ONCE)
@@ -58,16 +61,18 @@ def walk_steps(edges: csr_array) -> csr_array:
     return scale_rows(weights, weights.sum(axis=1))
 
 
-def _candidate_pairs(shares: csr_array) -> tuple[Ints, Ints]:
+def _candidate_pairs(shares: csr_array, n_examples: int) -> tuple[Ints, Ints]:
     n = shares.shape[0]
     roots = shares.sqrt()
     if n <= ALL_PAIRS_UP_TO:
         return triu(roots @ roots.T, k=1).nonzero()
     # Without the common words, the product's work grows in line with the number of sentences.
-    roots = roots[:, np.bincount(roots.indices, minlength=roots.shape[1]) <= _COMMON_ABOVE]
+    rare = roots[:, np.bincount(roots.indices, minlength=roots.shape[1]) <= _COMMON_ABOVE]
     keys = []
-    for start in range(0, n, _ROWS_AT_ONCE):
-        likeness = roots[start : start + _ROWS_AT_ONCE] @ roots.T
+    starts = sorted({0, *range(n_examples, n, _ROWS_AT_ONCE)})
+    for start, stop in pairwise([*starts, n]):
+        words = roots if start < n_examples else rare
+        likeness = words[start:stop] @ words.T
         row = np.repeat(np.arange(likeness.shape[0]), np.diff(likeness.indptr))
         ranked = np.argsort(2 * row - likeness.data, kind="stable")  # likeness is at most 1
         kept = ranked[np.arange(len(row)) - likeness.indptr[row] <= _CANDIDATES]
