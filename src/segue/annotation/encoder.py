@@ -26,6 +26,14 @@ class Encoded(NamedTuple):
     shortened: list[bool]
     """Whether the middle of a very long sentence was left out."""
 
+    @classmethod
+    def joined(cls, parts: Sequence["Encoded"]) -> "Encoded":
+        return cls(
+            np.vstack([part.vectors for part in parts]),
+            [ids for part in parts for ids in part.pieces],
+            [flag for part in parts for flag in part.shortened],
+        )
+
     def select(self, rows: Sequence[int]) -> "Encoded":
         return Encoded(
             self.vectors[list(rows)],

@@ -40,7 +40,8 @@ def base_file(name: str) -> Path:
 
 def split_pieces(texts: Sequence[str], limit: int) -> tuple[list[Ints], list[bool]]:
     """Each text's piece ids, and whether it was over `limit` and so lost its middle."""
-    pieces, shortened = [], []
+    pieces: list[Ints] = []
+    shortened = []
     tail = limit // 4
     for text in texts:
         ids = _tokenizer().encode(text).ids

@@ -1,4 +1,4 @@
-"""The encoder's heads: what a sentence's vector says of its place, and two vectors of their link."""
+"""The encoder's heads: what one vector says of a sentence's place, and two of their link."""
 
 from typing import NamedTuple
 

@@ -62,7 +62,7 @@ class Overlap:
         pair, left, right = self._words.shared(pairs)
 
         def total(values: Floats) -> Floats:
-            return np.bincount(pair, values, len(pairs))
+            return np.bincount(pair, values, len(pairs)).astype(np.float64)
 
         content, rarity = self._content[left], self._rarity[left]
         shared = total(content)

@@ -126,3 +126,22 @@ class LinearAssessment(Assessment):
     @cached_property
     def _spread(self) -> float:
         return float((self._shuffled - self._shuffled.mean(axis=0)).std())
+
+
+class EmptyAssessment(Assessment):
+    """Of a text with under two sentences, where there is nothing to judge."""
+
+    def totals(self, orders: Ints) -> Floats:
+        return np.zeros(len(orders))
+
+    def scaled(self, totals: Floats) -> Floats:
+        return expit(totals)
+
+    def tables(self) -> Tables:
+        return Tables.of(len(self.document))
+
+    def terms(self) -> list[Term]:
+        return []
+
+    def link_scores(self) -> Floats:
+        return np.zeros(0)

@@ -59,7 +59,7 @@ def _best_moves(assessment: Assessment, strengths: Floats) -> list[Move]:
     n = len(assessment.document)
     size = min(n, 2 * _REACH)
     weakest = np.argsort(strengths, kind="stable")[:_WEAK_LINKS_TRIED]
-    local = _moves_within(size)
+    local = moves_within(size)
     orders = np.array([range(size), *(move.apply(size) for move in local)])
     promising: dict[Move, float] = {}
     for start in np.unique(np.clip(weakest - _REACH, 0, n - size)).tolist():
@@ -80,7 +80,7 @@ def _best_moves(assessment: Assessment, strengths: Floats) -> list[Move]:
     return list(best.values())[:MAX_MOVES]
 
 
-def _moves_within(n: int) -> list[Move]:
+def moves_within(n: int) -> list[Move]:
     """Every distinct move. One block passing another is told as a move of the shorter."""
     return [
         Move(sentence=start, length=length, to=to, gain=0.0)

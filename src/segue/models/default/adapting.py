@@ -1,0 +1,129 @@
+"""`segue train` on the default model: new heads and new weights, with the encoder left as it is."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
+
+import numpy as np
+
+from segue.annotation.annotator import segment
+from segue.batch.isolation import isolated, report_skipped
+from segue.document import Document
+from segue.errors import SetupError
+from segue.learning.permutations import permutations_for
+from segue.models.cards import trained_card
+from segue.models.default import mixing
+from segue.models.default.domain_fitting import FOLDS, fit_domain
+from segue.models.default.model import DefaultModel
+from segue.models.default.order_odds import fit_order_weights, order_signals
+from segue.models.default.signals import SIGNALS
+from segue.models.options import TrainOptions
+from segue.models.storage import Stored
+from segue.progress import track
+from segue.reading.record import BadRecord, Record
+
+MOST_SENTENCES, MOST_MIXED_SENTENCES = 40_000, 5_000
+"""A larger corpus is sampled: so many sentences fit the heads, and so many their weights."""
+_LONGEST_PASSAGE = 32
+_FEWEST_FOR_HEADS, _FEWEST_FOR_SCALES = 2 * FOLDS, 30
+_HALF_TRUST = 8  # with this many passages, new weights count as much as those they start from
+
+
+def adapt(model: DefaultModel, records: Sequence[Record], options: TrainOptions) -> Stored:
+    passages = _passages(model, records, options)
+    arrays = {k: v for k, v in model.stored.arrays.items() if not k.startswith("domain.")}
+    if len(passages) >= _FEWEST_FOR_HEADS:
+        domain, held_out = fit_domain(model.heads, [passage.encoded for passage in passages])
+        passages = [replace(p, domain=d) for p, d in zip(passages, held_out, strict=True)]
+        arrays |= domain.arrays()
+    sample = passages[: _how_many([p.document for p in passages], MOST_MIXED_SENTENCES)]
+    sample = [
+        replace(passage, document=model.annotate([Record(document=passage.document)])[0])
+        for passage in track(sample, "parsing")
+    ]
+    evidences = [model.evidence(p.document, p.encoded, p.domain) for p in sample]
+
+    damaged = mixing.damage(model, sample, options.seed)
+    queries = mixing.ranked_queries(damaged, options.source_share, options.ranks != "standard")
+    cost = options.cost or mixing.COST
+    fitted = mixing.fit_weights(queries, damaged[0].names, cost)
+    trust = len(sample) / (len(sample) + _HALF_TRUST)
+    start = {n: w for n, w in model.mixture.weights.items() if SIGNALS[n].group != "domain"}
+    mixture = replace(
+        model.mixture,
+        link_weights={},
+        weights=_blend(start, mixing.with_every_cue(fitted), trust),
+        order_weights=fit_order_weights(
+            list(map(order_signals, evidences)), model.mixture.order_weights
+        ),
+    )
+    calibration = model.calibration
+    if len(sample) >= _FEWEST_FOR_SCALES:
+        mixture, calibration = mixing.fit_scales(evidences, mixture, options.seed)
+
+    training = {
+        "adapted_from": model.name,
+        "texts": len({passage.work for passage in passages}),
+        "sentences": sum(len(passage.document) for passage in passages),
+        "heads_of_its_own": len(passages) >= _FEWEST_FOR_HEADS,
+        "scale_of_its_own": len(sample) >= _FEWEST_FOR_SCALES,
+        "cost": cost,
+        "seed": options.seed,
+    }
+    settings = {
+        "mixture": asdict(mixture),
+        "calibration": asdict(calibration),
+        "training": training,
+    }
+    card = trained_card("The default model, adapted", training)
+    return replace(
+        model.stored,
+        kind="default",
+        settings=model.stored.settings | settings,
+        arrays=arrays,
+        card=card,
+    )
+
+
+def _passages(
+    model: DefaultModel, records: Sequence[Record], options: TrainOptions
+) -> list[mixing.Passage]:
+    """The texts in a seeded order, long ones in parts, up to the limit on sentences."""
+
+    def read(batch: Sequence[Record]) -> list[tuple[Document, list[list[int]]]]:
+        document, kind = segment(batch[0], model.language), options.permutations
+        if len(document) > _LONGEST_PASSAGE or kind == "auto":
+            return [(document, [])]
+        extra = permutations_for(
+            document, batch[0].permutations, kind, options.n_permutations, options.seed
+        )
+        return [(document, extra.tolist())]
+
+    parts = []
+    for work, record in enumerate(records):
+        result = isolated(read, [record])[0]
+        if isinstance(result, BadRecord):
+            report_skipped(result)
+        elif len(result[0]) >= 2:
+            (document, extra), n = result, len(result[0])
+            for rows in np.array_split(np.arange(n), -(-n // _LONGEST_PASSAGE)):
+                part = Document(document.sentences[rows[0] : rows[-1] + 1])
+                parts.append((part, bool(rows[0] == 0), bool(rows[-1] == n - 1), work, extra))
+    if not parts:
+        raise SetupError("there is nothing to train on: no usable text has two or more sentences")
+    parts = [parts[i] for i in np.random.default_rng(abs(options.seed)).permutation(len(parts))]
+    parts = parts[: _how_many([part[0] for part in parts], MOST_SENTENCES)]
+    return [
+        mixing.Passage(part, model.encode([part])[0], opens, closes, work, permutations=extra)
+        for part, opens, closes, work, extra in track(parts, "encoding")
+    ]
+
+
+def _how_many(documents: Sequence[Document], sentences: int) -> int:
+    return int(np.searchsorted(np.cumsum(list(map(len, documents))), sentences)) + 1
+
+
+def _blend(
+    start: Mapping[str, float], fitted: Mapping[str, float], trust: float
+) -> dict[str, float]:
+    names = [name for name in SIGNALS if name in start or name in fitted]
+    return {n: (1 - trust) * start.get(n, 0) + trust * fitted.get(n, 0) for n in names}

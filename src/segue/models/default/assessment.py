@@ -1,0 +1,122 @@
+"""The default model's judgement of one document: weighted signals, and what they say in words."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from scipy.special import expit, logit
+
+from segue.arrays import Floats, Ints
+from segue.features.representation import Term
+from segue.features.tables import Tables
+from segue.models.assessment import Assessment
+from segue.models.calibration import TYPICAL_SCORE, Calibration
+from segue.models.default.evidence import Columns, Evidence
+from segue.models.default.order_odds import AS_FINE_TUNED, order_signals, order_tables
+from segue.models.default.reasons import Reasons
+from segue.models.default.signals import SIGNALS, Placed
+from segue.models.results import Finding, Move
+
+_PLACES_AT_ONCE = 60_000
+_EVEN_LENGTH = 8
+_NEVER_EXCUSED = ("repetition", "paragraphs")
+
+
+@dataclass(frozen=True)
+class Mixture:
+    """All that is fitted on top of the encoder. Weights go by name, so signals can be added."""
+
+    weights: Mapping[str, float] = field(default_factory=dict)
+    order_weights: Mapping[str, float] = field(default_factory=AS_FINE_TUNED.copy)
+    link_weights: Mapping[str, float] = field(default_factory=dict)
+    """The weights that links are judged by, where they are not `weights`."""
+    link_slope: float = 1.0
+    typical_link: float = 0.0
+    """The median of sound prose's links, each as the sum of its terms."""
+    least_move_gain: float = 0.0
+    """What a move must add to the sum of the terms, in a text of eight, to be suggested."""
+
+
+class DefaultAssessment(Assessment):
+    """The total is the weighted signals' mean over the sentences."""
+
+    tables_are_odds = True
+
+    def __init__(self, evidence: Evidence, mixture: Mixture, calibration: Calibration) -> None:
+        super().__init__(evidence.document)
+        self.evidence, self.mixture, self.calibration = evidence, mixture, calibration
+
+    def signals(self, placed: Placed) -> Columns:
+        """A paragraph break makes up part of what a link falls short of the typical one."""
+        signals = placed.signals()
+        shortfall = self.mixture.typical_link - self._link_sums(signals, _NEVER_EXCUSED)
+        return signals | {"new paragraph": placed.breaks() * np.maximum(shortfall, 0)}
+
+    def totals(self, orders: Ints) -> Floats:
+        step = max(1, _PLACES_AT_ONCE // orders.shape[1])
+        chunks = (
+            Placed(self.evidence, orders[at : at + step]) for at in range(0, len(orders), step)
+        )
+        return np.concatenate(
+            [
+                np.sum(list(self._weighted(self.signals(c)).values()), axis=0).mean(axis=1)
+                for c in chunks
+            ]
+        )
+
+    def scaled(self, totals: Floats) -> Floats:
+        return self.calibration.scores(totals, len(self.document))
+
+    def tables(self) -> Tables:
+        return order_tables(order_signals(self.evidence), self.mixture.order_weights)
+
+    def terms(self) -> list[Term]:
+        n, weighted = len(self.document), self._weighted(self.written_signals)
+        return [
+            Term(place, name, float(values[0, place]) / n, self.words_for(name, place))
+            for place in range(n)
+            for name, values in weighted.items()
+            if values[0, place]
+        ]
+
+    def words_for(self, signal: str, place: int) -> str:
+        return self._reasons.of(signal, place)
+
+    def link_values(self) -> Floats:
+        return self._link_sums(self.written_signals)[0, 1:]
+
+    def link_scores(self) -> Floats:
+        above_typical = self.link_values() - self.mixture.typical_link
+        return expit(self.mixture.link_slope * above_typical + logit(TYPICAL_SCORE))
+
+    def findings(self) -> list[Finding]:
+        return self._reasons.findings()
+
+    def is_worth_making(self, move: Move, total_gain: float) -> bool:
+        """A longer text offers more moves, and so more that gain by chance."""
+        n = len(self.document)
+        by_chance = 1 + 0.25 * np.log(max(1, n / _EVEN_LENGTH))
+        return bool(total_gain * n > self.mixture.least_move_gain * by_chance)
+
+    def _link_sums(self, signals: Columns, left_out: Collection[str] = ()) -> Floats:
+        weights = self.mixture.link_weights or self.mixture.weights
+        names = [n for n in weights if SIGNALS[n].of_link and SIGNALS[n].group not in left_out]
+        return sum(
+            (weights[name] * signals[name] for name in names), np.zeros_like(signals["link"])
+        )
+
+    def _weighted(self, signals: Columns) -> Columns:
+        return {name: weight * signals[name] for name, weight in self.mixture.weights.items()}
+
+    @cached_property
+    def _placed(self) -> Placed:
+        return Placed(self.evidence, self.written)
+
+    @cached_property
+    def written_signals(self) -> Columns:
+        return self.signals(self._placed)
+
+    @cached_property
+    def _reasons(self) -> Reasons:
+        return Reasons(self._placed)

@@ -1,0 +1,216 @@
+"""Learns the signals' weights from multiple ranks of damage, and sets the scales that users see."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+import numpy as np
+from scipy.special import logit
+
+from segue.annotation.encoder import Encoded
+from segue.arrays import Floats
+from segue.document import Document, Sentence
+from segue.features.domain import DomainHeads
+from segue.features.heads import unit_means
+from segue.learning.corruptions import CLEAR, SHUFFLED, Corruption, Pool, corrupt, near_copy
+from segue.learning.ranker import Query, fit_ranker
+from segue.learning.ranks import pair_weights
+from segue.models.assessment import Assessment
+from segue.models.calibration import TYPICAL_SCORE, Calibration
+from segue.models.default.assessment import DefaultAssessment, Mixture
+from segue.models.default.evidence import Evidence
+from segue.models.default.model import DefaultModel
+from segue.models.default.signals import SIGNALS, Placed
+from segue.models.explaining import moves_within
+from segue.progress import track
+from segue.reading.record import Record
+
+COST = 30.0
+WEAK_LINK_SHARE, SUGGESTION_SHARE = 0.04, 0.15
+"""Of sound prose, this share of links is called weak, and this share of excerpts gets a move."""
+_INTRUDERS, _NEAREST = 3, 30
+_TEXTS_COMPARED, _ACROSS_TEXTS_WEIGHT = 8, 0.15
+_LEAST_CUE_WEIGHT = 0.05  # in units of the weight of the encoder's link terms
+_EXCUSED_BY_A_BREAK = 0.7
+_EXCERPT = 8
+_PREFIXES = (2, 3, 4, 6, 12, 24, 48)
+_FEWEST_TO_MEASURE = 20
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A stretch of well-ordered text, annotated and encoded."""
+
+    document: Document
+    encoded: Encoded
+    opens: bool = True
+    closes: bool = True
+    work: object = None
+    """Passages of one work never lend each other intruders."""
+    domain: DomainHeads | None = None
+    """Heads that were fitted without this passage."""
+    permutations: Sequence[Sequence[int]] = ()
+
+
+@dataclass(frozen=True)
+class Damaged:
+    corruptions: list[Corruption]
+    names: list[str]
+    vectors: Floats
+
+
+def damage(model: DefaultModel, passages: Sequence[Passage], seed: int) -> list[Damaged]:
+    """Each passage's ranked corruptions, with their signals."""
+    rng = np.random.default_rng(abs(seed))
+    originals = [rng.choice(len(passage.document), 2, replace=False) for passage in passages]
+    copies = [
+        Record(sentences=(near_copy(p.document.texts[one], p.document.texts[other], rng),))
+        for p, (one, other) in zip(passages, originals, strict=True)
+    ]
+    echoes = model.annotate(copies)
+    sentences = [sentence for passage in passages for sentence in passage.document.sentences]
+    sentences += [echo.sentences[0] for echo in echoes]
+    encoded = Encoded.joined([*(passage.encoded for passage in passages), *model.encode(echoes)])
+    starts = np.cumsum([0, *(len(passage.document) for passage in passages)])
+    damaged = []
+    for index, strangers in enumerate(track(_intruders(passages, rng), "damaging texts")):
+        passage, n = passages[index], len(passages[index].document)
+        rows = [*range(starts[index], starts[index + 1]), starts[-1] + index, *strangers]
+        pool = Pool(
+            n, range(n + 1, len(rows)), {n: int(originals[index][0])}, passage.opens, passage.closes
+        )
+        corruptions = corrupt(pool, rng)
+        corruptions += [
+            Corruption("given", tuple(order), SHUFFLED) for order in passage.permutations
+        ]
+        evidence = model.evidence(
+            _pooled(passage, [sentences[row] for row in rows[n:]]),
+            encoded.select(rows),
+            passage.domain,
+        )
+        damaged.append(_with_signals(evidence, corruptions))
+    return damaged
+
+
+def _intruders(passages: Sequence[Passage], rng: np.random.Generator) -> list[list[int]]:
+    """For each passage, sentences of other works that are among the nearest to it in meaning."""
+    directions = [unit_means(passage.encoded.vectors) for passage in passages]
+    everything = np.vstack(directions)
+    works = [index if p.work is None else p.work for index, p in enumerate(passages)]
+    number_of = {work: number for number, work in enumerate(works)}
+    owner = np.repeat([number_of[work] for work in works], list(map(len, directions)))
+    chosen = []
+    for work, own in zip(works, directions, strict=True):
+        others = np.flatnonzero(owner != number_of[work])
+        nearest = others[np.argsort(-(everything @ own.mean(axis=0))[others])[:_NEAREST]]
+        chosen.append(rng.permutation(nearest)[:_INTRUDERS].tolist())
+    return chosen
+
+
+def _pooled(passage: Passage, extra: list[Sentence]) -> Document:
+    own = passage.document.sentences
+    return Document((*own, *(replace(sentence, paragraph=own[-1].paragraph) for sentence in extra)))
+
+
+def _with_signals(evidence: Evidence, corruptions: list[Corruption]) -> Damaged:
+    n = len(corruptions[0].order)
+    corruptions = sorted(corruptions, key=lambda c: (len(c.order) != n, len(c.order)))
+    blocks = [
+        Placed(evidence, np.array([corruption.order for corruption in group])).signals()
+        for _, group in groupby(corruptions, key=lambda corruption: len(corruption.order))
+    ]
+    vectors = np.hstack([[values.mean(axis=1) for values in block.values()] for block in blocks]).T
+    return Damaged(corruptions, list(blocks[0]), vectors)
+
+
+def ranked_queries(
+    damaged: Sequence[Damaged], source_share: float | None = 0.5, multiple: bool = True
+) -> list[Query]:
+    """Each text over its own corruptions; and sound texts over others' damaged ones, which keeps
+    out of the score whatever cannot be compared across documents."""
+    queries, contrasts = [], []
+    for each in damaged:
+        ranks = np.array([corruption.rank for corruption in each.corruptions])
+        contrasts.append(each.vectors[[0, *np.flatnonzero(ranks >= CLEAR)[::3]]])
+        ranks = ranks if multiple else np.minimum(ranks, 1)
+        queries.append(Query(each.vectors, -ranks, pair_weights(ranks, source_share)))
+    for start in range(0, len(damaged) - 1, _TEXTS_COMPARED):
+        group = contrasts[start : start + _TEXTS_COMPARED]
+        sound = np.concatenate([np.arange(len(vectors)) == 0 for vectors in group])
+        queries.append(
+            Query(np.vstack(group), 1 * sound, np.full(len(sound), _ACROSS_TEXTS_WEIGHT))
+        )
+    return queries
+
+
+def fit_weights(
+    queries: Sequence[Query], names: Sequence[str], cost: float = COST, without: Sequence[str] = ()
+) -> dict[str, float]:
+    """Signals whose weights come out with the wrong sign are dropped, and the rest fitted again."""
+    spread = np.vstack([query.vectors - query.vectors[0] for query in queries]).std(axis=0)
+    signs = np.array([SIGNALS[name].sign if name in SIGNALS else 0 for name in names])
+    kept = (spread > 0) & ~np.isin(names, without)
+    while True:
+        scale = kept / np.maximum(spread, 1e-9)
+        scaled = [query._replace(vectors=query.vectors * scale) for query in queries]
+        found = fit_ranker(scaled, cost, tolerance=1e-2)
+        if not (wrong := found * signs < 0).any():
+            break
+        kept &= ~(wrong & (found * signs <= 0.3 * (found * signs).min()))
+    return {
+        name: float(w) for name, w, used in zip(names, found * scale, kept, strict=True) if used
+    }
+
+
+def with_every_cue(weights: Mapping[str, float]) -> dict[str, float]:
+    """A cue that the encoder mostly covers keeps a small weight, so that it can still be named."""
+    unit = sum(abs(weights.get(name, 0)) for name in ("follows", "link", "weak link"))
+    floors = {
+        name: signal.sign * max(abs(weights.get(name, 0)), _LEAST_CUE_WEIGHT * unit)
+        for name, signal in SIGNALS.items()
+        if signal.sign < 0 and signal.group != "domain"
+    }
+    return {**weights, **floors, "new paragraph": _EXCUSED_BY_A_BREAK}
+
+
+def fit_scales(
+    evidences: Sequence[Evidence], mixture: Mixture, seed: int = 0
+) -> tuple[Mixture, Calibration]:
+    """From texts that the weights have not seen: the score's scale, the links', and the moves'."""
+    unbroken = replace(mixture, weights={**mixture.weights, "new paragraph": 0.0})
+    links = [DefaultAssessment(e, unbroken, Calibration()).link_values() for e in evidences]
+    weak, typical = np.quantile(np.concatenate(links), [WEAK_LINK_SHARE, 0.5]).tolist()
+    slope = (logit(TYPICAL_SCORE) - logit(Assessment.weak_link_below)) / max(typical - weak, 1e-6)
+    mixture = replace(mixture, link_slope=float(slope), typical_link=typical)
+    assessments = [DefaultAssessment(evidence, mixture, Calibration()) for evidence in evidences]
+
+    gains = []
+    for assessment in track(assessments, "trying moves"):
+        if abs((n := len(assessment.document)) - _EXCERPT) <= 1:
+            moved = assessment.totals(np.array([range(n), *(m.apply(n) for m in moves_within(n))]))
+            gains.append((moved[1:].max() - moved[0]) * n)
+    if len(gains) >= _FEWEST_TO_MEASURE:
+        least = max(float(np.quantile(gains, 1 - SUGGESTION_SHARE)), mixture.least_move_gain / 2)
+        mixture = replace(mixture, least_move_gain=least)
+    return mixture, _calibration(assessments, np.random.default_rng(abs(seed)))
+
+
+def _calibration(assessments: Sequence[Assessment], rng: np.random.Generator) -> Calibration:
+    """The effect of length is measured between starts of the same texts. Across texts it would be
+    mixed up with genre, since abstracts are short and stories long."""
+    shifts: dict[int, list[float]] = {length: [] for length in _PREFIXES}
+    whole = []
+    for assessment in track(assessments, "calibrating"):
+        n = len(assessment.document)
+        whole.append([n, *assessment.totals(np.array([np.arange(n), rng.permutation(n)]))])
+        if n >= _EXCERPT:
+            lengths = [_EXCERPT, *(length for length in _PREFIXES if length <= n)]
+            even, *others = (assessment.totals(np.arange(length)[None])[0] for length in lengths)
+            for length, total in zip(lengths[1:], others, strict=True):
+                shifts[length].append(total - even)
+    means = {n: float(np.mean(own)) for n, own in shifts.items() if len(own) >= _FEWEST_TO_MEASURE}
+    knots, shift = zip(*sorted((means | {_EXCERPT: 0.0}).items()), strict=True)
+    sizes, real, shuffled = np.array(whole).T
+    drift = np.interp(np.log(sizes), np.log(knots), shift)
+    level = Calibration.fit(np.ones(len(sizes)), real - drift, shuffled - drift)
+    return Calibration(list(knots), [level.typical[0] + step for step in shift], level.gap)

@@ -1,0 +1,131 @@
+"""The `summary` model: the default's signals weighed for generated text, and a few of its own."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from segue.annotation.annotator import segment
+from segue.annotation.encoder import MAX_ENCODED_PIECES
+from segue.annotation.normalise import normalise
+from segue.annotation.word_pieces import split_pieces
+from segue.arrays import Floats, Ints
+from segue.features.alignment import align
+from segue.models.calibration import Calibration
+from segue.models.default.assessment import DefaultAssessment, Mixture
+from segue.models.default.evidence import Columns, Evidence
+from segue.models.default.model import ENCODER_FILE, DefaultModel
+from segue.models.default.reweighing import reweigh
+from segue.models.default.signals import Placed
+from segue.models.loading import BUNDLED
+from segue.models.options import TrainOptions
+from segue.models.storage import Stored, read_model
+from segue.reading.record import Record
+
+FULL_SENTENCE_PIECES, FAR_JUMP = 35, 20
+REASONS = {
+    "recycled phrases": "reuses a phrase",
+    "short sentence": "",
+    "fragment": "has no main verb",
+    "source gap": "",
+    "source goes back": "goes back in the source",
+    "source jump": "jumps to a distant part of the source",
+    "source late start": "starts in the middle of the source",
+    "source spliced": "",
+}
+"""The model's own signals, each a fault from 0 to 1, with its words if it has any."""
+_PLAIN_FAULT = 0.6
+
+
+class SummaryAssessment(DefaultAssessment):
+    def __init__(
+        self,
+        evidence: Evidence,
+        mixture: Mixture,
+        calibration: Calibration,
+        alignment: tuple[Ints, Floats] | None,
+    ) -> None:
+        super().__init__(evidence, mixture, calibration)
+        self.alignment = alignment
+
+    def signals(self, placed: Placed) -> Columns:
+        own = {name: values[placed.orders] for name, values in self._of_sentences.items()}
+        return super().signals(placed) | own | self._of_alignment(placed.orders)
+
+    def words_for(self, signal: str, place: int) -> str:
+        if signal not in REASONS:
+            return super().words_for(signal, place)
+        fault = self.written_signals[signal][0, place]
+        return REASONS[signal] if fault > _PLAIN_FAULT else ""
+
+    @cached_property
+    def _of_sentences(self) -> Columns:
+        pieces = [ids[1:-1].tolist() for ids in self.evidence.reading.encoded.pieces]
+        trigrams = [list(zip(ids, ids[1:], ids[2:], strict=False)) for ids in pieces]
+        owners: dict[tuple[int, ...], list[int]] = {}
+        for sentence, own in enumerate(trigrams):
+            for trigram in own:
+                owners.setdefault(trigram, []).append(sentence)
+        # Only nearby uses count, or a long text would be at fault for its length.
+        recycled = [
+            np.mean([sum(abs(o - at) <= 4 for o in owners[t][:50]) > 1 for t in own] or [False])
+            for at, own in enumerate(trigrams)
+        ]
+        lengths = np.minimum([len(ids) for ids in pieces], FULL_SENTENCE_PIECES)
+        return {
+            "recycled phrases": np.sqrt(recycled),
+            "short sentence": 1 - lengths / FULL_SENTENCE_PIECES,
+            "fragment": np.array([float(cues.tense == 0) for cues in self.evidence.cues]),
+        }
+
+    def _of_alignment(self, orders: Ints) -> Columns:
+        if self.alignment is None:
+            return {}
+        places, shares = (values[orders] for values in self.alignment)
+        steps = np.diff(places, axis=1, prepend=-1)
+        is_link = np.arange(orders.shape[1]) > 0
+        distance = np.log1p(np.minimum(np.abs(steps - 1), FAR_JUMP)) / np.log1p(FAR_JUMP)
+        return {
+            "source gap": is_link * (steps != 1) * 1.0,
+            "source goes back": (steps < 0) * 1.0,
+            "source jump": is_link * distance,
+            "source late start": ~is_link * distance,
+            "source spliced": 1 - shares,
+        }
+
+
+class SummaryModel(DefaultModel):
+    """Has two sets of weights: for the text alone, and for a record with a `source`."""
+
+    def __init__(self, stored: Stored, name: str, pipeline: str | None = None) -> None:
+        if ENCODER_FILE not in stored.files:  # bundled, it shares the default's; saved, it is whole
+            base = read_model(BUNDLED / "default")
+            stored = replace(stored, arrays=base.arrays | stored.arrays, files=base.files)
+        super().__init__(stored, name, pipeline)
+
+    def judge(self, evidence: Evidence, record: Record) -> DefaultAssessment:
+        source = segment(Record(text=record.source or ""), self.language).texts
+        alignment = None
+        if source:
+            pieces, _ = split_pieces(list(map(normalise, source)), MAX_ENCODED_PIECES)
+            alignment = align(evidence.reading.encoded.pieces, pieces, self.heads.rarity)
+        own = self.stored.settings["with_source" if source else "text_alone"]
+        return SummaryAssessment(
+            evidence, Mixture(**own["mixture"]), Calibration(**own["calibration"]), alignment
+        )
+
+    def fit_judgements(self, records: Sequence[Record], options: TrainOptions) -> Stored:
+        """Refits the weights for sources if every record has one, and those without if not."""
+        sourced = all((record.source or "").strip() for record in records)
+        condition = "with_source" if sourced else "text_alone"
+        base = Mixture(**self.stored.settings[condition]["mixture"])
+        records = records if sourced else [replace(record, source=None) for record in records]
+        fitted, facts, card = reweigh(self, base, records, options)
+        settings = self.stored.settings | {condition: fitted} | facts
+        return replace(self.stored, settings=settings, card=card)
+
+    def signature(self, record: Record) -> str:
+        return (
+            f"{super().signature(record)}|source:{'yes' if (record.source or '').strip() else 'no'}"
+        )
