@@ -59,7 +59,7 @@ InputFormat = Annotated[
     str | None,
     Option(
         metavar="KIND",
-        help="Read the input as this kind of file (txt, jsonl, ...), whatever its name.",
+        help="Read the input as this kind of file (txt, md, csv, jsonl, ...), whatever its name.",
     ),
 ]
 Keep = Annotated[

@@ -45,7 +45,7 @@ class Session:
 
         if not paths and sys.stdin.isatty():
             raise SetupError("name a file or folder, or pipe a text in")
-        self._inputs += paths or []
+        self._inputs += ["/dev/stdin" if path == STDIN else path for path in paths or [STDIN]]
         options = ReadOptions(split.value, text_field, id_field, input_format)
         return read_records(paths or [STDIN], options, join_grids=join_grids)
 

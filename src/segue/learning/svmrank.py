@@ -2,6 +2,7 @@
 
 import gzip
 import math
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -13,22 +14,29 @@ from segue.atomic import replacing
 from segue.errors import SegueError
 from segue.learning.ranker import Query
 
-MAX_FEATURES = 100_000
+MAX_FEATURES, MAX_CELLS = 100_000, 250_000_000
 _HEADER_LINES = 11
 
 
 def read_data(path: Path) -> list[Query]:
-    rows: list[tuple[int, float, dict[int, float]]] = []
+    rows: list[tuple[float, float, dict[int, float]]] = []
     for place, words in _lines(path):
         if not words:
             continue
         if len(words) < 2 or not words[1].startswith("qid:"):
             raise SegueError(f"{place}: expected 'TARGET qid:Q INDEX:VALUE ...'")
-        query = int(_number(words[1].removeprefix("qid:"), place))
+        query = _number(words[1].removeprefix("qid:"), place)
+        if not query.is_integer():
+            raise SegueError(f"{place}: a qid must be a whole number")
         if rows and query < rows[-1][0]:
             raise SegueError(f"{place}: qids must not decrease")
         rows.append((query, _number(words[0], place), _features(words[2:], place)))
     width = max((max(features, default=0) for *_, features in rows), default=0)
+    if len(rows) * width > MAX_CELLS:
+        raise SegueError(
+            f"{path}: {len(rows):,} rows of {width:,} features are over the limit of "
+            f"{MAX_CELLS:,} numbers"
+        )
     queries = []
     for _, group in groupby(rows, key=lambda row: row[0]):
         _, targets, features = zip(*group, strict=True)
@@ -102,7 +110,7 @@ def _lines(path: Path) -> Iterator[tuple[str, list[str]]]:
         with opener(path, "rt", encoding="utf-8-sig", errors="replace") as lines:
             for number, line in enumerate(lines, start=1):
                 yield f"{path}:{number}", line.partition("#")[0].split()
-    except (OSError, EOFError) as error:
+    except (OSError, EOFError, zlib.error) as error:
         raise SegueError(f"{path}: {error}") from error
 
 

@@ -4,7 +4,6 @@ import hashlib
 import json
 import shutil
 import zipfile
-import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,10 +13,10 @@ import numpy as np
 from segue.arrays import Arrays
 from segue.atomic import replacing
 from segue.errors import SetupError
+from segue.limits import MAX_UNPACKED_BYTES
 
 FORMAT_VERSION = 1
 MANIFEST, ARRAYS, CARD = "model.json", "arrays.npz", "README.md"
-_MAX_UNPACKED_BYTES = 2 << 30
 
 
 @dataclass(frozen=True)
@@ -79,8 +78,8 @@ def read_model(folder: Path) -> Stored:
     manifest = _read_manifest(folder)
     try:
         with zipfile.ZipFile(folder / ARRAYS) as archive:
-            if sum(member.file_size for member in archive.infolist()) > _MAX_UNPACKED_BYTES:
-                raise ValueError("its arrays unpack to over 2 GB")
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise ValueError(f"its arrays are over the limit of {MAX_UNPACKED_BYTES:,} bytes")
         with np.load(folder / ARRAYS, allow_pickle=False) as arrays:
             stored = Stored(
                 kind=manifest["kind"],
@@ -94,7 +93,7 @@ def read_model(folder: Path) -> Stored:
             )
         if stored.fingerprint() != manifest["fingerprint"]:
             raise ValueError("its contents do not match its fingerprint")
-    except (OSError, ValueError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+    except Exception as error:  # zipfile, zlib and NumPy each have errors of their own
         raise damaged(folder, error) from error
     return stored
 

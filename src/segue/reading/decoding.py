@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 import warnings
 from collections.abc import Iterator
 from typing import BinaryIO
@@ -18,6 +19,8 @@ _MARKS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
+# What a wrong code page makes of prose: a capital inside a word, a symbol between letters.
+_ODD = re.compile(r"\ufffd|[a-z][À-ÖØ-ÞŠŒŽŸ]|[ÐÒÓÔÕŽ]|[a-z][^\w\s!-~’‘–—…´][a-z]|[¸ˆˇ˜˚‰¬∂∆◊‡]")
 _BINARY_STARTS = (
     b"\x89PNG",
     b"\xff\xd8\xff",
@@ -90,9 +93,10 @@ def _decode_narrow(data: bytes, name: str, declared: str | None = None) -> str:
     if sum(not character.isascii() for character in damaged) > 3 * broken:
         _guessed("UTF-8 with damaged characters", name)
         return damaged
-    encoding = "cp1252"
     # Detectors mistake Western text, which has few high bytes, for its rarer cousins.
-    if broken > len(data) / 5 or any(byte in data for byte in b"\x81\x8d\x8f\x90\x9d"):
+    oddities = {e: len(_ODD.findall(data.decode(e, "replace"))) for e in ("cp1252", "mac_roman")}
+    encoding = min(oddities, key=oddities.__getitem__)
+    if broken > max(len(data) / 5, 8):
         from charset_normalizer import from_bytes
 
         if best := from_bytes(data).best():

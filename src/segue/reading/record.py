@@ -1,6 +1,7 @@
 """One unit of input, whatever file or call it came from."""
 
 import math
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -69,6 +70,10 @@ def as_record(text: Text | Document) -> Record:
         return Record(text=text)
     if isinstance(text, Mapping):
         return record_from_fields(text, "", ReadOptions())
+    if (spacy_tokens := sys.modules.get("spacy.tokens")) and isinstance(text, spacy_tokens.Doc):
+        from segue.reading.spacy_doc import record_from_doc
+
+        return record_from_doc(text)
     if isinstance(text, Iterable) and not isinstance(text, bytes | bytearray):
         sentences = tuple(text)
         if all(isinstance(sentence, str) for sentence in sentences):
