@@ -17,3 +17,22 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=shutil.which(found) or found)
         yield browser
         browser.close()
+
+
+@contextmanager
+def watched_page(browser, home):
+    """A page that must raise no error, open no dialog, and ask for nothing outside `home`."""
+    context = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
+    page, faults = context.new_page(), []
+    page.on("pageerror", faults.append)
+    page.on("dialog", lambda dialog: (faults.append(dialog), dialog.dismiss()))
+    page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+    page.on("request", lambda asked: asked.url.startswith(home) or faults.append(asked.url))
+    yield page
+    context.close()
+    assert not faults
+
+
+def fits_a_phone(page):
+    page.set_viewport_size({"width": 360, "height": 700})
+    return page.evaluate("document.documentElement.scrollWidth") <= 360

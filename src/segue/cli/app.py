@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from segue.cli import evaluate, explain, grid, order, score, train
+from segue.cli import compare, evaluate, explain, grid, order, score, serve, train
 from segue.version import __version__
 
 app = typer.Typer(
@@ -18,11 +18,13 @@ for command in (
     score.score,
     order.order,
     explain.explain,
+    compare.compare,
     grid.grid,
     train.train,
     evaluate.evaluate,
+    serve.serve,
 ):
-    app.command()(command)
+    app.command(cls=order.OrderCommand if command is order.order else None)(command)
 
 
 def _print_version(asked: bool) -> None:

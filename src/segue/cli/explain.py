@@ -1,16 +1,40 @@
 """`segue explain`"""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from enum import StrEnum
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
 from segue.cli import options as opt
+from segue.cli.jobs import Jobs
 from segue.cli.session import session, started
 
+if TYPE_CHECKING:
+    from segue.models.model import Model
+    from segue.models.results import Explanation
+    from segue.reading.record import Record
+
 COLUMNS = ("id", "score", "sentences", "links", "findings", "moves", "reason", "error", "signature")
+
+
+class ExplainFormat(StrEnum):
+    table = "table"
+    jsonl = "jsonl"
+    csv = "csv"
+    html = "html"
 
 
 def explain(
     paths: opt.Paths = None,
     model: opt.ModelName = "default",
-    format: opt.OutputFormat = opt.Format.table,
+    format: Annotated[
+        ExplainFormat, Option("--format", "-f", help="html is a report in one file.")
+    ] = ExplainFormat.table,
     output: opt.Output = None,
+    jobs: Jobs = 1,
     split: opt.SplitMode = opt.Split.auto,
     text_field: opt.TextField = None,
     id_field: opt.IdField = None,
@@ -20,19 +44,37 @@ def explain(
 ) -> None:
     """Show each link's strength, why the weak ones are weak, and what moves would help."""
     with session() as current:
+        from segue.batch.counting import expected_records
         from segue.batch.rows import RowTask
         from segue.batch.running import run
         from segue.models.loading import load
         from segue.reporting.explanation import write_explanations
         from segue.reporting.formats import write_csv, write_json_lines
+        from segue.reporting.html.report import ReportTask, write_report
 
         records = current.read(paths, split, text_field, id_field, input_format)
-        task = RowTask(load(model, pipeline=pipeline, language=language).explain_records)
+        loaded = load(model, pipeline=pipeline, language=language)
+        is_report = format == ExplainFormat.html
+        task = ReportTask(loaded) if is_report else RowTask(partial(_explain_in_markup, loaded))
         with current.writing(output) as out:
-            rows = started(current.watched(run(task, records)))
-            if format == opt.Format.jsonl:
+            rows = started(current.watched(run(task, records, jobs, expected_records(paths))))
+            if is_report:
+                write_report(rows, out)
+            elif format == ExplainFormat.jsonl:
                 write_json_lines(rows, out)
-            elif format == opt.Format.csv:
+            elif format == ExplainFormat.csv:
                 write_csv(rows, COLUMNS, out)
             else:
                 write_explanations(rows, out)
+
+
+def _explain_in_markup(model: "Model", records: "Sequence[Record]") -> "list[Explanation]":
+    """For Markdown and HTML, offsets point into the file and not into the prose taken from it."""
+    from segue.reading.documents.offsets import locate
+
+    return [
+        replace(result, offsets=list(locate(result.sentences, record.markup)))
+        if record.markup
+        else result
+        for record, result in zip(records, model.explain_records(records), strict=True)
+    ]

@@ -1,0 +1,1 @@
+"""Explanations -> a page that stands alone."""

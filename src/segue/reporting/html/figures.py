@@ -1,0 +1,98 @@
+"""What the report draws, as plain numbers: the templates only place them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from segue.document import Document
+from segue.features.grid import build_grid
+from segue.models.results import Move
+
+MOST_BARS = 120
+PANEL_SENTENCES, PANEL_ENTITIES = 30, 12
+_LONGEST_STRETCH = 3
+
+
+class Bar(NamedTuple):
+    link: int
+    score: float
+    is_weak: bool
+    label: int | None
+    """On the axis: the number of the sentence that the link leads to."""
+
+
+class EntityRow(NamedTuple):
+    name: str
+    cells: list[tuple[int, str]]
+    """Each mention's place in the panel, and its role."""
+
+
+class Panel(NamedTuple):
+    """A stretch of the entity grid."""
+
+    start: int
+    length: int
+    rows: list[EntityRow]
+    n_entities: int
+
+
+def link_bars(links: Sequence[dict[str, Any]]) -> list[Bar]:
+    """One for each link; in a long text, one for the weakest of each run of links."""
+    run = math.ceil(len(links) / MOST_BARS)
+    starts = range(0, len(links), run)
+    every = math.ceil(len(starts) / (14 if len(links) < 99 else 7))
+    bars = []
+    for number, start in enumerate(starts):
+        own = range(start, min(start + run, len(links)))
+        link = min(own, key=lambda link: (not links[link]["weak"], links[link]["score"]))
+        label = None if number % every else start + 2
+        bars.append(Bar(link, links[link]["score"], links[link]["weak"], label))
+    return bars
+
+
+def grid_panels(document: Document) -> list[Panel]:
+    """Each panel shows the entities that are mentioned most in its own sentences."""
+    if not any(sentence.mentions for sentence in document.sentences):
+        return []
+    size = math.ceil(len(document) / math.ceil(len(document) / PANEL_SENTENCES))
+    panels = []
+    for start in range(0, len(document), size):
+        grid = build_grid(replace(document, sentences=document.sentences[start : start + size]))
+        cells = grid.cells.toarray().T
+        present = (cells > 0).sum(axis=1)
+        ranked = np.lexsort((-cells.max(axis=1, initial=0), -present))
+        count = np.clip((present > 1).sum(), PANEL_ENTITIES // 2, PANEL_ENTITIES)
+        rows = [
+            EntityRow(
+                grid.entities[entity],
+                [(int(at), grid.symbols[cells[entity, at]]) for at in cells[entity].nonzero()[0]],
+            )
+            for entity in sorted(ranked[:count])
+        ]
+        panels.append(Panel(start, cells.shape[1], rows, len(grid.entities)))
+    return panels
+
+
+def before_and_after(move: Move, n: int) -> list[list[int | None]]:
+    """The sentences around both ends of a move, in each order. None stands for those between."""
+    low = max(0, min(move.sentence, move.to) - 1)
+    high = min(n, max(move.sentence, move.to) + move.length + 1)
+    moved = range(move.sentence, move.sentence + move.length)
+    passed = [index for index in range(low, high) if index not in moved]
+    left_out = set(passed[2:-2]) if len(passed) > 2 + _LONGEST_STRETCH else set()
+    return [
+        [
+            None if index in left_out else index
+            for index in order[low:high]
+            if index not in left_out or index == min(left_out)
+        ]
+        for order in (list(range(n)), move.apply(n))
+    ]
+
+
+def histogram(scores: Sequence[float]) -> list[int]:
+    """How many scores fall in each tenth of the scale."""
+    return np.bincount([min(9, int(10 * score)) for score in scores], minlength=10).tolist()

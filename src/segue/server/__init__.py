@@ -1,0 +1,1 @@
+"""`segue serve`: the verbs over HTTP, and a page for writers."""

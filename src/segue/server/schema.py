@@ -1,0 +1,118 @@
+"""What requests may hold, and how the OpenAPI schema describes them.
+
+Records are only described here. The command line's own reader checks them.
+"""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from segue.errors import SegueError
+from segue.limits import MAX_ORDERS
+from segue.models.options import METHODS
+
+
+class Options(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    model: str | None = Field(None, description="One of the models that /health lists.")
+    split: Literal["auto", "lines"] = "auto"
+    text_field: str | None = Field(None, description="The key that holds the text.")
+    id_field: str | None = Field(None, description="The key that holds the id.")
+    keep: list[str] = Field([], max_length=100, description="Keys to carry into the results.")
+
+
+class OrderingOptions(Options):
+    method: str = Field("auto", json_schema_extra={"enum": list(METHODS)})
+    first: int | None = Field(None, ge=0, description="The index of the item to fix first.")
+    last: int | None = Field(None, ge=0, description="The index of the item to fix last.")
+    best: int = Field(1, ge=1, le=MAX_ORDERS, description="How many orders to give.")
+    paragraphs: bool = Field(False, description="Order whole paragraphs.")
+
+
+def read_options(kind: type[Options], query: dict[str, Any], body: object) -> Options:
+    """From the query string, and from the body's top level, which wins."""
+    given = dict(query)
+    if isinstance(body, dict):
+        given |= {key: body[key] for key in kind.model_fields if body.get(key) is not None}
+    if isinstance(given.get("keep"), str):
+        given["keep"] = given["keep"].split(",")
+    try:
+        return kind.model_validate(given)
+    except ValidationError as error:
+        first = error.errors()[0]
+        is_unknown = first["type"] == "extra_forbidden"
+        cause = f"choose from {', '.join(kind.model_fields)}" if is_unknown else first["msg"]
+        name = first["loc"][0] if first["loc"] else "?"
+        raise SegueError(f"option {name!r}: {cause}") from None
+
+
+def _object(required: str = "", /, **properties: Any) -> dict[str, Any]:
+    return {"type": "object", "properties": properties, "required": required.split()}
+
+
+def _list(items: Any) -> dict[str, Any]:
+    return {"type": "array", "items": items}
+
+
+_STRING, _INTEGER = {"type": "string"}, {"type": "integer"}
+_ID = {"type": ["string", "integer"]}
+_SCORE = {"type": ["number", "null"], "minimum": 0, "maximum": 1}
+_REASON = {"type": ["string", "null"]}
+_RECORD = {
+    "id": _ID,
+    "text": _STRING,
+    "sentences": _list(_STRING),
+    "source": _STRING,
+    "documents": _list(_object("text", id=_ID, date=_STRING, text=_STRING)),
+}
+_ERROR = _object("error", id=_ID, error=_STRING)
+_COMMON = {"id": _ID, "score": _SCORE, "signature": _STRING, "warnings": _list(_STRING)}
+_SCORED = {**_COMMON, "reason": _REASON, "n_sentences": _INTEGER}
+SCORE_ROW = _object("id score n_sentences signature", **_SCORED)
+ORDER_ROW = _object(
+    "id order sentences",
+    **_COMMON,
+    order=_list(_INTEGER),
+    sentences=_list(_STRING),
+    candidates=_list(_object(order=_list(_INTEGER), score=_SCORE)),
+)
+EXPLAIN_ROW = _object(
+    "id score sentences links",
+    **_SCORED,
+    sentences=_list(_STRING),
+    offsets=_list(_list(_INTEGER)),
+    paragraphs=_list(_INTEGER),
+    links=_list(_object(score=_SCORE, weak={"type": "boolean"}, reasons=_list(_STRING))),
+    findings=_list(_object(sentence=_INTEGER, reason=_STRING)),
+    moves=_list(_object(sentence=_INTEGER, length=_INTEGER, to=_INTEGER, gain={"type": "number"})),
+)
+_FAILURES = {
+    "400": "The body is not JSON.",
+    "413": "The request is over a limit.",
+    "422": "The record or an option is at fault.",
+    "503": "The queue is full. Retry-After says when to try again.",
+}
+
+
+def operation(kind: type[Options], row: dict[str, Any]) -> dict[str, Any]:
+    """The OpenAPI description of a verb's route."""
+
+    def content(schema: Any) -> dict[str, Any]:
+        return {"application/json": {"schema": schema}}
+
+    options = kind.model_json_schema()["properties"]
+    body = content({"oneOf": [_object(**_RECORD, **options), _list(_object(**_RECORD))]})
+    answer = {"oneOf": [row, _list({"anyOf": [row, _ERROR]})]}
+    failures = {
+        status: {"description": text, "content": content(_ERROR)}
+        for status, text in _FAILURES.items()
+    }
+    return {
+        "parameters": [{"name": n, "in": "query", "schema": s} for n, s in options.items()],
+        "requestBody": {"required": True, "content": body | {"text/plain": {"schema": _STRING}}},
+        "responses": {
+            "200": {"description": "A row for each record.", "content": content(answer)},
+            **failures,
+        },
+    }
