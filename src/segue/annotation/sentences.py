@@ -8,15 +8,18 @@ from segue.annotation.normalise import collapse_space
 from segue.document import Sentence
 from segue.languages import Language
 
+# It opens with a plain set of characters, since only then does the engine skip ahead quickly.
 _STOP = re.compile(
-    r"""(?<![.!?\u2026])(?P<mark>[.!?\u2026]++)
-        (?P<closers>(?:["')\]*_\u2019\u201d\u201c\u00bb\u00ab]|\[\d+\]|\s+(?:''|\))(?=\s))*+)
-        [\s\u200b]++(?=\S)
-      | [\u3002\uff01\uff1f]++(?P<wide>[\u300d\u201d]?)\s*+(?=\S)""",
+    r"""[.!?\u2026\u3002\uff01\uff1f]
+        (?: (?<=[.!?\u2026])(?<![.!?\u2026].)(?P<more_marks>[.!?\u2026]*+)
+            (?P<closers>(?:["')\]*_\u2019\u201d\u201c\u00bb\u00ab]|\[\d+\]|\s+(?:''|\))(?=\s))*+)
+            [\s\u200b]++(?=\S)
+          | (?<=[\u3002\uff01\uff1f])[\u3002\uff01\uff1f]*+(?P<wide>[\u300d\u201d]?)\s*+(?=\S)
+        )""",
     re.VERBOSE,
 )
 _NEXT_WORD = re.compile(r"[^\w,;:.]{0,8}(\w*)(\.?)")
-_LAST_WORD = re.compile(r"[\w.&\u0300-\u036f]*$")
+_LAST_WORD = re.compile(r"[\w.&\u0300-\u036f]*+$")
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")
 _ALPHANUMERIC = re.compile(r"[^\W_]")
 _LONGEST_ABBREVIATION = 16
@@ -60,7 +63,7 @@ def _sentence_spans(prose: str, language: Language) -> Iterator[tuple[int, int]]
     uncased = prose.islower()
     start = 0
     for stop in _STOP.finditer(prose):
-        if stop["mark"] is None:
+        if stop["closers"] is None:
             yield start, stop.end("wide")
             start = stop.end()
         elif _ends_sentence(prose, start, stop, language, uncased):
@@ -81,8 +84,8 @@ def _ends_sentence(
     if prose[stop.end()] in ",;:.":
         return False
     is_lower = following[:1].islower()
-    if stop["mark"] != ".":
-        trails_off = stop["mark"][0] in ".\u2026"
+    if stop[0][0] != "." or stop["more_marks"]:
+        trails_off = stop[0][0] in ".\u2026"
         return not is_lower or (uncased and not stop["closers"] and not trails_off)
     if word in language.titles:
         return False
