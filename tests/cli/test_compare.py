@@ -63,11 +63,12 @@ def test_folders_are_paired_by_file_name_whatever_the_format(cli, tmp_path):
     assert f"{gains[0]:+.3f}. One pair allows no interval" in one.stdout
 
 
-def test_pairing_by_line_is_announced(cli, tmp_path):
-    a, b = (write(tmp_path / f"{n}.jsonl", [{"sentences": t} for t in ALL]) for n in "ab")
+def test_records_with_no_id_are_paired_by_place_whatever_their_line(cli, tmp_path):
+    a = write(tmp_path / "a.jsonl", [{"sentences": text} for text in ALL])
+    (b := tmp_path / "b.csv").write_text("\n".join(["text", *map(" ".join, ALL)]))
     result = cli("compare", a, b, "-m", "overlap", "-f", "jsonl")
     assert result.rows[0]["ties"] == 4
-    assert "paired by their line" in result.stderr
+    assert "paired by their place" in result.stderr
 
 
 @pytest.mark.parametrize(("ids", "cause"), [("xx", "'x' comes twice"), ("yz", "share no id")])

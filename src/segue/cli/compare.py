@@ -1,6 +1,7 @@
 """`segue compare`"""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
@@ -68,14 +69,19 @@ def _scores(
     rows: Iterable[dict[str, Any]], path: str, signatures: dict[str, None], current: Session
 ) -> dict[str, float | None]:
     scores: dict[str, float | None] = {}
+    unnamed: Counter[str] = Counter()
     for row in current.watched(rows):
         key = _pairing_key(str(row["id"]), path)
+        file, colon, line = key.rpartition(":")
+        if key != str(row["id"]) and colon and line.isdecimal():
+            unnamed[file] += 1  # headers and blank lines shift the line, but not the place
+            key = f"{file}:{unnamed[file]}"
+            if "error" not in row:
+                current.warn(f"{path}: records with no id are paired by their place in the file")
         if key in scores:
             raise SetupError(f"{path}: the id {key!r} comes twice, so its pair is unclear")
         if "signature" in row:
             signatures[row["signature"]] = None
-            if key != str(row["id"]) and key.rpartition(":")[2].isdecimal() and ":" in key:
-                current.warn(f"{path}: records with no id are paired by their line")
         scores[key] = row.get("score")
     return scores
 

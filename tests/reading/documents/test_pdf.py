@@ -35,8 +35,10 @@ def printed():
 @pytest.mark.parametrize("indent", [False, True])
 @pytest.mark.parametrize(("align", "leading"), [("J", 5), ("L", 8)])
 def test_paragraphs_survive_any_setting(height, indent, align, leading):
-    data = as_pdf(ESSAY * 2, height, indent, align, leading)
-    assert paragraphs_in(data, "a.pdf") == PARAGRAPHS * 2
+    # The third paragraph fills its last line, so at a page's end only an indent shows its end.
+    count = 2 if height < 297 and not indent else 3
+    data = as_pdf(ESSAY[:count] * 3, height, indent, align, leading)
+    assert paragraphs_in(data, "a.pdf") == PARAGRAPHS[:count] * 3
 
 
 @pytest.mark.parametrize(
@@ -80,6 +82,12 @@ def test_a_sentence_runs_on_past_a_footnote_and_a_page_break():
             "Nobody was hurt.",
         ]
     ]
+
+
+def test_contents_and_the_accents_of_tex():
+    pdf = new_pdf()
+    pdf.multi_cell(0, 5, "1 The bridge . . . . . . . . 4\nZo¨e runs the caf´e.")
+    assert paragraphs_in(bytes(pdf.output()), "a.pdf") == [["Zoë runs the café."]]
 
 
 def test_list_items_are_sentences(printed):

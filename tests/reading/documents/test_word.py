@@ -18,7 +18,7 @@ def test_only_the_prose_is_read():
     document.sections[0].header.paragraphs[0].text = "This is the header."
     document.styles.add_style("Chapter", 1).base_style = document.styles["Heading 1"]
     document.add_paragraph("Why was it closed?", "Chapter")
-    document.add_paragraph(ESSAY[0])
+    document.add_paragraph(ESSAY[0]).add_run("12").font.superscript = True
     document.add_paragraph("This shows the bridge.", "Caption")
     document.add_table(1, 1).cell(0, 0).text = "It is wet there."
     document.add_paragraph("")
@@ -44,7 +44,9 @@ def test_tracked_changes_are_accepted_and_what_is_hidden_is_left_out():
         <w:r><w:rPr><w:vanish/></w:rPr><w:t>secret </w:t></w:r>
         <w:r><w:instrText>PAGEREF x</w:instrText></w:r>
         <w:hyperlink><w:r><w:t>foot</w:t><w:noBreakHyphen/><w:t>bridge</w:t></w:r></w:hyperlink>
-        <w:r><w:pict><w:txbxContent><w:p><w:r><w:t>A box.</w:t></w:r></w:p></w:txbxContent></w:pict></w:r>
+        <w:r><w:pict><w:txbxContent>
+            <w:p><w:r><w:t>A box.</w:t></w:r></w:p>
+        </w:txbxContent></w:pict></w:r>
         <w:r><w:br/><w:t>was clo</w:t><w:softHyphen/><w:t>sed.</w:t></w:r>
         <w:r><w:footnoteReference w:id="2"/></w:r>
     </w:p></w:sdtContent></w:sdt>"""

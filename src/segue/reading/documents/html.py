@@ -11,7 +11,13 @@ from lxml import etree
 from segue.errors import SegueError
 from segue.limits import MAX_HTML_NESTING
 from segue.reading.decoding import HEAD_BYTES, read_text
-from segue.reading.documents.prose import Block, ends_sentence, join_broken_words, prose_record
+from segue.reading.documents.prose import (
+    CLOSING_MARKS,
+    Block,
+    ends_sentence,
+    join_broken_words,
+    prose_record,
+)
 from segue.reading.record import ReadOptions, Record
 
 Element: TypeAlias = etree._Element
@@ -158,5 +164,5 @@ def _is_note_mark(element: Element) -> bool:
         return element.get("href", "").startswith("#") and (raised or bool(_NOTE_MARK.match(text)))
     previous = element.getprevious()
     before = (element.getparent().text if previous is None else previous.tail) or ""
-    after_punctuation = before.endswith(tuple('.,;:!?"\u201d'))
+    after_punctuation = before.endswith(CLOSING_MARKS)
     return after_punctuation or element.find(".//a") is not None or bool(_NOTE_MARK.match(text))

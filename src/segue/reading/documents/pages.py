@@ -17,6 +17,7 @@ from segue.reading.documents.prose import (
 
 _PAGE_NUMBER = re.compile(r"\W*((page|seite|p\.) )?(\d+|[ivx]+)( ?(of|von|/) ?\d+)?\W*", re.I)
 _MARKER = re.compile(r"[-*\u2013\u2022\u25aa\u25cf\u25e6\uf0b7]\s|\(?\d{1,2}[.)]\s")
+_CONTENTS = re.compile(r"(\. ?){5}\s*(\d+|[ivx]+)$")
 _DIGITS = re.compile(r"\d+")
 _PARAGRAPH_GAP = 1.18
 """In units of the usual distance between lines."""
@@ -59,7 +60,7 @@ class _Placed(NamedTuple):
 
 
 def page_blocks(pages: list[list[Line]]) -> list[Block]:
-    pages = [[line for line in page if line.text] for page in pages]
+    pages = [[li for li in page if li.text and not _CONTENTS.search(li.text)] for page in pages]
     if not any(pages):
         return []
     body = _body_of(pages)

@@ -3,11 +3,13 @@
 import ctypes
 import io
 import math
+import re
 import warnings
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from segue.errors import SegueError, SegueWarning
 from segue.extras import needing
@@ -20,6 +22,7 @@ from segue.reading.record import ReadOptions, Record
 
 _HYPHEN_MARKS = {2: "-", 0xFFFE: "-"}
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
+_LOOSE_ACCENT = re.compile("([\u00a8\u02dc\u00b8]|\u00b4(?=[aeiouAEIOU]))([a-zA-Z])")
 _BOLD_NAMES = ("bold", "black", "heavy", "demi", "-medi", "cmbx", "sfbx")
 _STAMP_CHARACTERS = 40
 _COLUMN_GAP = 2.4
@@ -82,7 +85,7 @@ def _glyphs(layer: Any) -> list[_Glyph]:
     owner, after_space = None, False
     for index in range(raw.FPDFText_CountChars(layer)):
         code = raw.FPDFText_GetUnicode(layer, index)
-        text = _HYPHEN_MARKS.get(code) or (chr(code) if 0 < code < 0x110000 else " ")
+        text = _HYPHEN_MARKS.get(code) or (chr(code) if 32 < code < 0x110000 else " ")
         if text.isspace():
             after_space = True
             continue
@@ -141,10 +144,18 @@ def _line(glyphs: list[_Glyph]) -> Line:
             has_gap = has_gap or (is_far and len(text) > 4)  # less is a list's marker
             text += " " * (glyph.after_space or is_far) + glyph.text
         last = glyph
-    text = text.translate(_LIGATURES).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
     share = sum(glyph.face.is_bold for glyph in glyphs) / len(glyphs)
     face = Face(face.size, share > 0.9, all(glyph.face.is_monospace for glyph in glyphs))
-    return Line(text.strip(), glyphs[0].x, last.x + face.size / 2, baseline, face, has_gap)
+    return Line(_as_typed(text), glyphs[0].x, last.x + face.size / 2, baseline, face, has_gap)
+
+
+def _as_typed(text: str) -> str:
+    """Undoes ligatures, surrogate pairs, and the accents that TeX sets before their letter."""
+    text = text.translate(_LIGATURES).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return _LOOSE_ACCENT.sub(
+        lambda m: normalize("NFC", m[2] + normalize("NFKD", m[1])[1]), text
+    ).strip()
 
 
 def _takes_power(text: str) -> bool:

@@ -10,6 +10,7 @@ from segue.reading.record import ReadOptions, Record
 
 CAPTION = re.compile(r"(figure|fig\.|table|listing|abbildung|tabelle) ?[\d.]*\d ?[.:|]", re.I)
 MONOSPACE = re.compile(r"mono(?!type)|courier|consolas|menlo|monaco|cmtt|sftt|typewriter", re.I)
+CLOSING_MARKS = tuple('.,;:!?"\u201d')
 _STOP = re.compile(r"[.!?\u2026][\"')\]\u2019\u201d\u00bb]*\s*$")
 _MAX_HEADING_WORDS = 20
 _WORD = re.compile(r"\w+(?:-\w+)*")

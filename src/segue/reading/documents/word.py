@@ -12,6 +12,7 @@ from segue.extras import needing
 from segue.limits import MAX_DOCUMENT_XML_BYTES
 from segue.reading.binary import read_archive, reading_as
 from segue.reading.documents.prose import (
+    CLOSING_MARKS,
     MONOSPACE,
     Block,
     could_be_heading,
@@ -40,6 +41,7 @@ _STYLE = _query("string(w:pPr/w:pStyle/@w:val)")
 _IS_OUTLINED = _query("boolean(w:pPr/w:outlineLvl[@w:val < 9])")
 _IS_LISTED = _query("boolean(w:pPr/w:numPr/w:numId[@w:val != '0'])")
 _IS_BOLD = _query(f"boolean(w:rPr/w:b{_ON})")
+_IS_RAISED = _query("boolean(w:rPr/w:vertAlign[@w:val='superscript'])")
 _FONT = _query("string(w:rPr/w:rFonts/@w:ascii)")
 _SIZE = _query("string(w:rPr/w:sz/@w:val)")
 _NOT_PROSE = re.compile(
@@ -80,7 +82,11 @@ def _paragraphs(document: Any) -> Iterator[_Paragraph]:
             _NOT_PROSE.search(style.name or "") for style in lineage
         ):
             continue
-        runs = {run: run.text for run in _RUNS(element)}
+        runs, before = {}, ""
+        for run in _RUNS(element):
+            if not (before.endswith(CLOSING_MARKS) and _IS_RAISED(run)):  # a note's mark
+                runs[run] = run.text
+                before = runs[run] or before
         if not (visible := [run for run, text in runs.items() if text.strip()]):
             continue
         yield _Paragraph(
