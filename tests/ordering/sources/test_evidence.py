@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from segue.features.tables import Tables
 from segue.languages import ENGLISH
 from segue.ordering.sources.alignment import align
 from segue.ordering.sources.cluster import build_cluster
@@ -19,7 +18,8 @@ def cluster_of(documents):
 
 def evidence_for(summary, documents):
     cluster = cluster_of(documents)
-    return gather_evidence(summary, cluster, align(summary, cluster), Tables.of(len(summary)))
+    undecided = np.full((len(summary),) * 2, 0.5)
+    return gather_evidence(summary, cluster, align(summary, cluster), undecided)
 
 
 def test_every_clue_is_antisymmetric_and_has_a_shipped_weight():

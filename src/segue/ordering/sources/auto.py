@@ -17,6 +17,8 @@ from segue.ordering.sources.cluster import Cluster, Support
 from segue.ordering.sources.evidence import Evidence, gather_evidence
 from segue.ordering.sources.precedence import Weights, own_weights, precedence, shipped_weights
 
+_LINK_SHARE = 0.5  # the evidence has counted the model once already
+
 
 class SourceWeigher:
     """Serves one batch of records, and encodes a sentence that they share only once."""
@@ -31,14 +33,16 @@ class SourceWeigher:
         """Tables whose best order has the best expected tau, and each item's support."""
         likely = likely_orders(items, assessment)
         evidence, support = self.gather(items, likely, cluster)
-        return mixed_tables(evidence, self.weights(assessment), likely), support
+        before = precedence(evidence, self.weights(assessment))
+        # The model's links keep neighbours together where the precedence is in doubt.
+        return Tables.of(len(items), before=before, follows=_LINK_SHARE * likely.follows), support
 
     def gather(
         self, items: Items, likely: Tables, cluster: Cluster
     ) -> tuple[Evidence, list[list[Support]]]:
         summary = list(map(normalise, items.texts))
         alignment = align(summary, cluster, self._embed if hasattr(self.model, "encoder") else None)
-        evidence = gather_evidence(summary, cluster, alignment, likely)
+        evidence = gather_evidence(summary, cluster, alignment, likely.before)
         return evidence, cluster.support(themes(alignment))
 
     def weights(self, assessment: Assessment) -> Weights:
@@ -64,8 +68,3 @@ def likely_orders(items: Items, assessment: Assessment) -> Tables:
         opens, closes, follows, before = ((part - part.mean()) / unit for part in parts)
         tables = Tables(opens, closes, follows * pairs, before * pairs)
     return consensus_tables(tables)
-
-
-def mixed_tables(evidence: Evidence, weights: Weights, likely: Tables) -> Tables:
-    """The model's links stay, to keep neighbours together where the precedence is in doubt."""
-    return Tables.of(len(likely), before=precedence(evidence, weights), follows=likely.follows)

@@ -12,8 +12,8 @@ from scipy.sparse import csr_array
 from scipy.special import logit, softmax
 
 from segue.arrays import TIE, Floats
-from segue.features.tables import Tables
 from segue.ordering.sources.alignment import Alignment
+from segue.ordering.sources.chronology import first_publication
 from segue.ordering.sources.classes import STEPS, classify
 from segue.ordering.sources.cluster import Cluster
 from segue.ordering.sources.sequences import adjacency_counts, class_sequences, precedence_counts
@@ -28,26 +28,22 @@ _NUMBER = re.compile(r"\d+")
 
 
 def gather_evidence(
-    summary: Sequence[str], cluster: Cluster, alignment: Alignment, likely: Tables
+    summary: Sequence[str], cluster: Cluster, alignment: Alignment, by_model: Floats
 ) -> Evidence:
-    """`likely` holds the coherence model's probabilities of precedences and links."""
+    """`by_model` [i, j] is the coherence model's probability that i comes before j."""
     chosen = _rows_to_one(alignment.relative**_SHARPNESS)
     held = _words_by_document(alignment, cluster)
-    timing = _timing(cluster, alignment, chosen, held)
-    topic = _topic(cluster, alignment, chosen, held)
-    neighbours = _rows_to_one(likely.follows + likely.follows.T)
     values = {
-        **timing,
-        **topic,
+        **_timing(cluster, alignment, chosen, held),
+        **_topic(cluster, alignment, chosen, held),
         **_wording(summary),
-        # A sentence that leans on its neighbour, as by a pronoun, shares that neighbour's time.
-        "neighbours' date": neighbours @ timing["known by"],
-        "neighbours' topic": neighbours @ topic["recurring words"],
     }
+    published = first_publication(alignment, cluster)
     tables = {
         **_arrangement(cluster, alignment, chosen),
         **_manifold(summary, cluster),
-        "model": logit(np.clip(likely.before, _SURE, 1 - _SURE)) / 2,
+        "published first": (published[:, None] < published).astype(float),
+        "model": logit(np.clip(by_model, _SURE, 1 - _SURE)) / 2,
     }
     return {
         **{name: value[:, None] - value for name, value in values.items()},
@@ -139,7 +135,7 @@ def _arrangement(cluster: Cluster, alignment: Alignment, chosen: Floats) -> Evid
 
 
 def _manifold(summary: Sequence[str], cluster: Cluster) -> Evidence:
-    # The margin all but always chooses the shortest walk, so the others are not tried.
+    # On DUC the margin always chooses the shortest walk, so the others are not tried.
     sequences = class_sequences(classify(summary, cluster, STEPS[:1]).labels(), cluster)
     counts = {
         "classes precede": precedence_counts(sequences, len(summary)),

@@ -1,6 +1,7 @@
 """Fit the weights of `auto` to summaries in their true order, each with its source documents."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -8,22 +9,28 @@ import numpy as np
 
 from segue.batch.isolation import in_batches, isolated, report_skipped
 from segue.errors import SegueError
-from segue.features.tables import Tables
 from segue.models.model import Model
+from segue.models.storage import Stored
 from segue.ordering.items import assess_items, find_items
 from segue.ordering.sources.auto import SourceWeigher, likely_orders
 from segue.ordering.sources.cluster import build_cluster
 from segue.ordering.sources.evidence import Evidence
-from segue.ordering.sources.precedence import Weights, fit_weights, true_pairs
+from segue.ordering.sources.precedence import SETTING, Weights, fit_weights, true_pairs
 from segue.progress import track
 from segue.reading.record import BadRecord, Record
+
+_CARD_NOTE = """
+## Ordering from sources
+
+`segue order --method auto` weighs source documents as learned from summaries that came with
+theirs. The weights, and the number of summaries, are under `sources` in `model.json`.
+"""
 
 
 class Example(NamedTuple):
     """One summary, with its sentences sorted by content, just as when it is ordered."""
 
     evidence: Evidence
-    likely: Tables
     given_at: list[int]
     """Each sentence's true place."""
     weights: Weights
@@ -47,6 +54,18 @@ def fit_examples(examples: Sequence[Example], start: Weights) -> Weights:
     return fit_weights(pairs, start)
 
 
+def with_source_weights(stored: Stored, base: Model, examples: Sequence[Example]) -> Stored:
+    """Add weights fitted to the examples, or without any, those that the base model had learned."""
+    setting = base.stored.settings.get(SETTING)
+    if examples:
+        weights = fit_examples(examples, examples[0].weights)
+        setting = {"summaries": len(examples), "weights": weights}
+    if setting is None:
+        return stored
+    card = stored.card if _CARD_NOTE in stored.card else stored.card + _CARD_NOTE
+    return replace(stored, settings=stored.settings | {SETTING: setting}, card=card)
+
+
 def _examples(weigher: SourceWeigher, records: Sequence[Record]) -> list[Example | None]:
     model = weigher.model
     found = [find_items(record, model.language) for record in records]
@@ -60,7 +79,6 @@ def _examples(weigher: SourceWeigher, records: Sequence[Record]) -> list[Example
         if len(items) < 2 or not cluster.texts:
             examples.append(None)
             continue
-        likely = likely_orders(items, assessment)
-        evidence, _ = weigher.gather(items, likely, cluster)
-        examples.append(Example(evidence, likely, items.given_at, weigher.weights(assessment)))
+        evidence, _ = weigher.gather(items, likely_orders(items, assessment), cluster)
+        examples.append(Example(evidence, items.given_at, weigher.weights(assessment)))
     return examples
