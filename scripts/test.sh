@@ -14,5 +14,5 @@ fi
 
 [ -x .venv/bin/python ] || python3 -m venv .venv
 [ -x .venv/bin/uv ] || .venv/bin/python -m pip install --quiet uv
-UV_NATIVE_TLS=1 .venv/bin/uv pip install --quiet --python .venv -r requirements-dev.txt -e .
+UV_NATIVE_TLS=1 .venv/bin/uv pip install --quiet --compile-bytecode --python .venv -r requirements-dev.txt -e .
 exec .venv/bin/python -m pytest "$@"

@@ -23,7 +23,7 @@ from segue.annotation.word_pieces import base_file, split_pieces
 from segue.features.overlap import Overlap
 from segue.features.tables import all_pairs
 
-STEPS = 7_500
+STEPS = 7_000
 PAIRS_A_STEP = 4
 WINDOW_SIZES = (5, 6, 8, 8, 9, 10)
 OPENING_SHARE = 0.35

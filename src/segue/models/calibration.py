@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, logit
 
-from segue.arrays import Floats
+from segue.arrays import Floats, Ints
 
 TYPICAL_SCORE, SHUFFLED_SCORE = 0.8, 0.2
 _LEAST_GAP = 2.0  # in standard deviations of real texts
@@ -25,7 +25,7 @@ class Calibration:
     gap: float = 0.5
     """How far the median shuffle falls below it."""
 
-    def scores(self, values: Floats, n_sentences: int) -> Floats:
+    def scores(self, values: Floats, n_sentences: int | Ints) -> Floats:
         typical = np.interp(np.log(n_sentences), np.log(self.lengths), self.typical)
         steps = (values - typical) / self.gap * (logit(TYPICAL_SCORE) - logit(SHUFFLED_SCORE))
         # Tails that flatten slowly keep extreme texts from rounding to a tie at 0 or 1.
