@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import shutil
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -15,6 +16,7 @@ from segue.errors import SetupError
 from segue.languages import Language, Package
 
 _TIMEOUT_SECONDS = 600
+_PARTIAL = ".partial-"
 
 
 def cache_folder() -> Path:
@@ -59,8 +61,10 @@ def _fetch(package: Package, folder: Path) -> None:
     with FileLock(folder.parent / "fetch.lock"):
         if folder.is_dir():  # another process fetched it while this one waited
             return
+        for leftover in folder.parent.glob(f"{_PARTIAL}*"):  # of a fetch that was killed
+            shutil.rmtree(leftover, ignore_errors=True)
         print(f"segue: fetching {package}, once", file=sys.stderr)
-        with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".partial-") as scratch:
+        with tempfile.TemporaryDirectory(dir=folder.parent, prefix=_PARTIAL) as scratch:
             # A thread of its own, since a notebook's thread already runs an event loop.
             with ThreadPoolExecutor(1) as thread:
                 download = asyncio.wait_for(_download(package, Path(scratch)), _TIMEOUT_SECONDS)

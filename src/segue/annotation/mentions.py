@@ -6,6 +6,7 @@ from segue.document import Mention, Role, Token
 from segue.languages import Language
 
 NOUNS = frozenset({"NOUN", "PROPN"})
+CONTENT_WORDS = NOUNS | {"VERB", "ADJ"}
 _RELATIVE_CLAUSES = frozenset({"relcl", "acl:relcl", "rc"})
 _RELATIVE_PRONOUN_TAGS = frozenset({"WP", "WDT", "PRELS"})
 _PREDICATES = frozenset({"VERB", "AUX"})
