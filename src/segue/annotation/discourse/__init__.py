@@ -1,0 +1,1 @@
+"""A shallow discourse parser in the manner of the Penn Discourse Treebank, trained on GUM."""
