@@ -1,6 +1,6 @@
 """Train the bundled `grid` and `lsa` models on the English training split of the prose.
 
-python -m recipes.grid --data DIR
+python -m recipes.grid --data DIR [grid] [lsa]
 """
 
 import argparse
@@ -17,21 +17,21 @@ from segue.models.loading import BUNDLED, build
 from segue.models.storage import Stored, write_model
 from segue.reading.record import Record
 
-GRID_TEXTS_A_FILE, LSA_TEXTS_A_FILE = 130, 600
+TEXTS_A_FILE = {"grid": 130, "lsa": 600}
 LONGEST = 60
 DATA_NOTE = """
 ## Training data
 
 Texts drawn evenly from each {language} file of the training split of the open prose corpus, by
-`{recipe}`. `NOTICE.md` credits the sources, and `docs/benchmarks.md` has the figures.
+`{recipe}`. `NOTICE.md` credits the sources, and `docs/{page}.md` has the figures.
 """
 
 
-def sample(data: Path, count: int, language: str = "en") -> list[Record]:
+def sample(data: Path, count: int) -> list[Record]:
     """As many texts from each file, so that no genre rules, cut to a range of lengths."""
     rng = np.random.default_rng(0)
     records = []
-    for texts in read_prose(data, "train", language).values():
+    for texts in read_prose(data, "train").values():
         usable = [text for text in texts if len(text.sentences) >= 4]
         for index in rng.permutation(len(usable))[:count]:
             length = round(np.exp(rng.uniform(np.log(4), np.log(LONGEST))))
@@ -39,20 +39,20 @@ def sample(data: Path, count: int, language: str = "en") -> list[Record]:
     return records
 
 
-def bundle(model: segue.Model, name: str, recipe: str) -> None:
-    note = DATA_NOTE.format(language=model.language.name, recipe=recipe)
+def bundle(model: segue.Model, name: str, recipe: str, page: str = "benchmarks") -> None:
+    note = DATA_NOTE.format(language=model.language.name, recipe=recipe, page=page)
     write_model(replace(model.stored, card=model.stored.card + note), BUNDLED / name)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
-    data = parser.parse_args().data
-    for kind, documents in (
-        ("grid", parsed(sample(data, GRID_TEXTS_A_FILE))),
-        ("lsa", sample(data, LSA_TEXTS_A_FILE)),
-    ):
+    parser.add_argument("kinds", nargs="*", default=list(TEXTS_A_FILE), help="both by default")
+    arguments = parser.parse_args()
+    for kind in arguments.kinds:
         untrained = build(Stored(kind), kind, None)
+        records = sample(arguments.data, TEXTS_A_FILE[kind])
+        documents = parsed(records) if untrained.needs_parse else records
         bundle(segue.train(documents, model=untrained), kind, "recipes/grid.py")
 
 

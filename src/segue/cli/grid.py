@@ -35,6 +35,14 @@ def grid(
     syntax: opt.Syntax = None,
     modifiers: opt.Modifiers = None,
     coreference: Coreference = None,
+    features: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAMES",
+            help="Draw these in place of the entity grid: entity-specific, discourse-roles, "
+            "related-entities, fields or cues, parted by commas.",
+        ),
+    ] = None,
     split: opt.SplitMode = opt.Split.auto,
     text_field: opt.TextField = None,
     id_field: opt.IdField = None,
@@ -58,5 +66,8 @@ def grid(
             "coreference": coreference,
         }
         options = replace(loaded.options, **{k: v for k, v in given.items() if v is not None})
+        drawing = loaded.configured(options, opt.names(features))
+        if drawing.extensions and format in (GridFormat.brown, GridFormat.cohere):
+            raise SetupError(f"the {format} format holds only the entity grid, with no --features")
         with current.writing(output) as out:
-            write_grids(current.watched(loaded.grid_rows(records, options)), format.value, out)
+            write_grids(current.watched(drawing.grid_rows(records)), format.value, out)

@@ -43,6 +43,14 @@ def train(
     ] = None,
     modifiers: opt.Modifiers = None,
     coreference: Coreference = None,
+    features: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAMES",
+            help="Grid: add entity-specific, discourse-roles, related-entities, fields or cues, "
+            "parted by commas. auto chooses by cross-validation, and none keeps the plain grid.",
+        ),
+    ] = None,
     learn_from: Annotated[
         str,
         Option(
@@ -88,6 +96,7 @@ def train(
             salience=salience,
             modifiers=modifiers,
             coreference=coreference,
+            features=opt.names(features),
             learn_from=learn_from,
             pairs=read_pairs(pairs) if pairs else (),
             rating_field=rating_field,

@@ -10,12 +10,18 @@ from segue.features.grid import Grid, GridOptions
 from segue.features.representation import Joined, Representation, Term
 from segue.features.tables import Runs, Tables, all_pairs, distinct_windows
 
+_DENSE_CELLS = 1 << 16  # up to here, plain arrays are quicker than sparse ones
 
-def grid_transitions(grid: Grid, options: GridOptions) -> Representation:
-    """Barzilay & Lapata's features: each length in turn, salient entities first."""
+
+def grid_transitions(grid: Grid, options: GridOptions, label: str = "") -> Representation:
+    """Barzilay & Lapata's features: each length in turn, salient entities first.
+
+    `label` follows the entity in the names of terms, to tell one grid's from another's.
+    """
     groups = (grid.mention_counts < options.salience).astype(np.int64)
     n_groups = 2 if options.salience else 1
-    return Joined([Transitions(grid, k, groups, n_groups) for k in range(2, options.length + 1)])
+    lengths = range(2, options.length + 1)
+    return Joined([Transitions(grid, length, groups, n_groups, label) for length in lengths])
 
 
 class Transitions(Representation):
@@ -25,8 +31,8 @@ class Transitions(Representation):
     Its denominator is the same under every permutation, which is what makes the score a sum.
     """
 
-    def __init__(self, grid: Grid, length: int, groups: Ints, n_groups: int) -> None:
-        self.grid, self.length, self.groups = grid, length, groups
+    def __init__(self, grid: Grid, length: int, groups: Ints, n_groups: int, label: str) -> None:
+        self.grid, self.length, self.groups, self.label = grid, length, groups, label
         self.kinds = len(grid.symbols) ** length
         self.size = n_groups * self.kinds
         self._group_sizes = np.bincount(groups, minlength=n_groups)
@@ -76,35 +82,43 @@ class Transitions(Representation):
         if places < 1:
             return []
         codes = self._codes(np.arange(places)[:, None] + np.arange(self.length))
-        gains, constant = self._gains(codes, weights)
+        table, constant = self._gains(weights)
+        gains = table[self.groups[codes.indices], codes.data]
         terms = [Term(0, "constant", constant)]
         ends = np.repeat(np.arange(places), np.diff(codes.indptr)) + self.length - 1
         digits = np.unravel_index(codes.data, (len(self.grid.symbols),) * self.length)
         for end, column, gain, *cells in zip(ends, codes.indices, gains, *digits, strict=True):
             entity = self.grid.entities[column]
-            name = f"{entity}: {' '.join(self.grid.symbols[cell] for cell in cells)}"
+            name = f"{entity}{self.label}: {' '.join(self.grid.symbols[cell] for cell in cells)}"
             terms.append(Term(int(end), name, float(gain / places), _reason(entity, cells)))
         return terms
 
     def _codes(self, windows: Ints) -> csr_array:
-        """Windows by entities: the index of each transition that is not absent throughout."""
-        codes = self.grid.cells[windows[:, 0]]
-        for place in range(1, self.length):
-            codes = codes * len(self.grid.symbols) + self.grid.cells[windows[:, place]]
-        return codes
+        return window_codes(self.grid.cells, windows, len(self.grid.symbols))
 
-    def _gains(self, codes: csr_array, weights: Floats) -> tuple[Floats, float]:
-        """What each transition adds over an absence, and the value of a window of absences."""
+    def _gains(self, weights: Floats) -> tuple[Floats, float]:
+        """[group, transition]: what it adds over an absence. And a window of absences' value."""
         table = weights.reshape(-1, self.kinds)
-        gain = (table - table[:, :1]) / np.maximum(self._group_sizes, 1)[:, None]
-        constant = float(table[self._group_sizes > 0, 0].sum())
-        return gain[self.groups[codes.indices], codes.data], constant
+        gains = (table - table[:, :1]) / np.maximum(self._group_sizes, 1)[:, None]
+        return gains, float(table[self._group_sizes > 0, 0].sum())
 
     def _values(self, windows: Ints, weights: Floats, places: int) -> Floats:
+        gains, constant = self._gains(weights)
+        if max(len(windows), self._n) * len(self.groups) <= _DENSE_CELLS:
+            codes = window_codes(self.grid.cells.toarray(), windows, len(self.grid.symbols))
+            return (gains[self.groups, codes].sum(axis=1) + constant) / places
         codes = self._codes(windows)
-        gains, constant = self._gains(codes, weights)
         window = np.repeat(np.arange(len(windows)), np.diff(codes.indptr))
-        return (np.bincount(window, gains, minlength=len(windows)) + constant) / places
+        sums = np.bincount(window, gains[self.groups[codes.indices], codes.data], len(windows))
+        return (sums + constant) / places
+
+
+def window_codes(cells: csr_array, windows: Ints, n_symbols: int) -> csr_array:
+    """Windows by entities: each transition's index. Dense cells give a dense array."""
+    codes = cells[windows[:, 0]]
+    for sentences in windows.T[1:]:
+        codes = codes * n_symbols + cells[sentences]
+    return codes
 
 
 def _reason(entity: str, cells: list[int]) -> str:

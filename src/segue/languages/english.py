@@ -22,11 +22,6 @@ ENGLISH = Language(
         "3.8.0",
         "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121",
     ),
-    word_vectors=Package(
-        "en_core_web_md",
-        "3.8.0",
-        "7f17980c348cfb26040533a7f94aa228740375c5645256b1861a52a546f14a6c",
-    ),
     titles=words(
         "mr mrs ms messrs mme mlle dr drs prof rev hon gen col maj capt lt sgt cpl adm cmdr gov "
         "sen rep pres supt mt vs cf e.g i.e viz approx"

@@ -27,8 +27,8 @@ class Language:
 
     pipeline: Package
     """Parses, unless another pipeline is named."""
-    word_vectors: Package
-    """Fetched only for the features that compare the meanings of words."""
+    word_vectors: Package | None = None
+    """For the features that compare meanings. Without it they use MiniLM's, which are English."""
 
     titles: frozenset[str]
     """Abbreviations that never end a sentence. All word lists are in lower case."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,15 +14,19 @@ from segue.batch.isolation import isolated
 from segue.batch.rows import Row, as_row
 from segue.batch.running import run
 from segue.document import Document
+from segue.errors import SetupError
+from segue.features.extended import Extension
 from segue.features.grid import Grid, GridOptions, build_grid
-from segue.features.representation import Representation
+from segue.features.representation import Joined, Representation
 from segue.features.resolved import ResolvedTransitions
 from segue.features.transitions import grid_transitions
+from segue.learning.blocks import joined, unfolded
 from segue.learning.multiple_ranks import Example, choose_setting
 from segue.models.assessment import Assessment, LinearAssessment
 from segue.models.calibration import Calibration
 from segue.models.cards import trained_card
 from segue.models.examples import calibrate, permuted_documents
+from segue.models.extending import stored_extensions, to_store, train_extensions, with_words
 from segue.models.model import Model
 from segue.models.options import OrderOptions, TrainOptions
 from segue.models.rated import RatedAssessment, fit_rated
@@ -34,8 +38,12 @@ from segue.reading.record import BadRecord, Record
 RATED_LENGTH = 2
 """Both papers rate summaries by transitions of two sentences, since summaries are short."""
 
-Learned = tuple[Floats, Calibration, dict[str, Any]]
-"""Weights, their scale, and the facts of their training."""
+
+class Learned(NamedTuple):
+    weights: Floats
+    calibration: Calibration
+    facts: dict[str, Any]
+    extensions: Sequence[Extension]
 
 
 class GridModel(Model):
@@ -45,6 +53,12 @@ class GridModel(Model):
         self.calibration = Calibration(**stored.settings.get("calibration", {}))
         self.weights: Floats = stored.arrays.get("weights", np.zeros(0))
         self.is_rated = "learned_from" in stored.settings.get("training", {})
+        self.features: list[str] = stored.settings.get("features", [])
+        self.extensions = stored_extensions(
+            self.features, self.language, self.options, stored.arrays
+        )
+        if any(extension.needs_named_entities for extension in self.extensions):
+            self.annotator = replace(self.annotator, named_entities=True)
 
     @cached_property
     def resolver(self) -> Resolver | None:
@@ -52,9 +66,12 @@ class GridModel(Model):
 
     def with_coreference(self, coreference: str) -> "GridModel":
         """The same weights over entities that are found another way."""
-        grid = asdict(replace(self.options, coreference=coreference))
-        stored = replace(self.stored, settings=self.stored.settings | {"grid": grid})
-        return GridModel(stored, self.name, self.pipeline)
+        return self.configured(replace(self.options, coreference=coreference), self.features)
+
+    def configured(self, options: GridOptions, features: Sequence[str]) -> "GridModel":
+        """To draw or to train with. Its weights fit only if the features stay the same."""
+        settings = self.stored.settings | {"grid": asdict(options), "features": list(features)}
+        return type(self)(replace(self.stored, settings=settings), self.name, self.pipeline)
 
     def grid(self, document: Document, options: GridOptions) -> Grid:
         """Of the written order."""
@@ -65,6 +82,7 @@ class GridModel(Model):
         return build_grid(document, options)
 
     def represent(self, document: Document, options: GridOptions) -> Representation:
+        """The entity grid alone."""
         if options.coreference == "resolved":
             return ResolvedTransitions(Entities(document, self.resolver), options)
         return grid_transitions(self.grid(document, options), options)
@@ -72,9 +90,15 @@ class GridModel(Model):
     def assess(self, documents: Sequence[Document], records: Sequence[Record]) -> list[Assessment]:
         kind = RatedAssessment if self.is_rated else LinearAssessment
         return [
-            kind(d, self.represent(d, self.options), self.weights, self.calibration)
+            kind(d, self._extended(d, self.extensions), self.weights, self.calibration)
             for d in documents
         ]
+
+    def _extended(self, document: Document, extensions: Sequence[Extension]) -> Representation:
+        """Extensions match nouns by string under any coreference, so no order leaks into them."""
+        grid = self.represent(document, self.options)
+        parts = [extension.represent(with_words(document)) for extension in extensions]
+        return Joined([grid, *parts]) if parts else grid
 
     def order_records(self, records: Sequence[Record], options: OrderOptions) -> list[Ordering]:
         """Oracle chains come from the true order, which is the very thing to be found."""
@@ -86,58 +110,74 @@ class GridModel(Model):
     def _without_oracle(self) -> "GridModel":
         return self.with_coreference("resolved" if self.resolver else "none")
 
-    def grid_rows(
-        self, records: Iterable[Record | BadRecord], options: GridOptions
-    ) -> Iterator[Row]:
-        def grids(batch: Sequence[Record]) -> list[Row]:
-            return [
-                {"id": record.id, "grid": self.grid(d, options), "warnings": d.warnings}
-                for record, d in zip(batch, self.annotate(batch), strict=True)
-            ]
+    def grid_rows(self, records: Iterable[Record | BadRecord]) -> Iterator[Row]:
+        """For each record, the grid of each extension, or else its entity grid."""
 
-        results = run(partial(isolated, grids), records)
-        return (as_row(row) if isinstance(row, BadRecord) else row for row in results)
+        def rows(record: Record, document: Document) -> list[Row]:
+            grids = [
+                {"feature": e.name, "grid": e.grid(with_words(document))} for e in self.extensions
+            ] or [{"grid": self.grid(document, self.options)}]
+            return [{"id": record.id, **grid, "warnings": document.warnings} for grid in grids]
+
+        def draw(batch: Sequence[Record]) -> list[list[Row]]:
+            return list(map(rows, batch, self.annotate(batch)))
+
+        for result in run(partial(isolated, draw), records):
+            yield from [as_row(result)] if isinstance(result, BadRecord) else result
 
     def fit(self, records: Sequence[Record], options: TrainOptions) -> Stored:
         is_rated = options.signal(records) != "orders"
         base = replace(self.options, length=RATED_LENGTH) if is_rated else self.options
         given = {key: getattr(options, key) for key in asdict(base)}
         grid = replace(base, **{k: v for k, v in given.items() if v is not None})
-        learn = self._learn_ratings if is_rated else self._learn_orders
-        weights, calibration, training = learn(records, options, grid)
-        settings = {"grid": asdict(grid), "training": training, "calibration": asdict(calibration)}
-        arrays = {"weights": weights}
+        trainee = self.configured(grid, options.feature_names or self.features)
+        learn = trainee._learn_ratings if is_rated else trainee._learn_orders
+        weights, calibration, training, extensions = learn(records, options)
+        settings: dict[str, Any] = {
+            "grid": asdict(grid),
+            "features": [extension.name for extension in extensions],
+            "training": training,
+            "calibration": asdict(calibration),
+        }
+        arrays = {"weights": weights} | to_store(extensions)
         if grid.coreference != "none" and self.resolver:
             arrays |= self.resolver.to_store()
         title = f"An entity grid learned from {training.get('learned_from', 'multiple ranks')}"
-        card = trained_card(title, asdict(grid) | training)
+        features = {"features": ", ".join(settings["features"]) or None}
+        card = trained_card(title, asdict(grid) | features | training)
         return Stored("grid", self.language.code, settings, arrays, card=card)
 
-    def _learn_ratings(
-        self, records: Sequence[Record], options: TrainOptions, grid: GridOptions
-    ) -> Learned:
+    def _learn_ratings(self, records: Sequence[Record], options: TrainOptions) -> Learned:
+        if "auto" in self.features:
+            raise SetupError("--features auto chooses by shuffles; with ratings, name the features")
+        extensions: list[Extension] = []
+
         def vectorise(documents: Sequence[Document], _: Sequence[Record]) -> Floats:
+            extensions.extend(e.trained([*map(with_words, documents)])[0] for e in self.extensions)
             return np.vstack(
-                [self.represent(d, grid).vectors(np.arange(len(d))[None]) for d in documents]
+                [self._extended(d, extensions).vectors(np.arange(len(d))[None]) for d in documents]
             )
 
-        return fit_rated(self, records, options, vectorise)
+        return Learned(*fit_rated(self, records, options, vectorise), extensions)
 
-    def _learn_orders(
-        self, records: Sequence[Record], options: TrainOptions, grid: GridOptions
-    ) -> Learned:
+    def _learn_orders(self, records: Sequence[Record], options: TrainOptions) -> Learned:
         permuted = permuted_documents(self, records, options)
-        examples = [
-            Example(orders, self.represent(d, grid).vectors(orders))
+        documents = [document for document, _ in permuted]
+        plain = [
+            Example(orders, self.represent(d, self.options).vectors(orders))
             for d, orders in track(permuted, "counting transitions")
         ]
+        extensions, blocks = train_extensions(
+            self.extensions, documents, plain, choose="auto" in self.features
+        )
+        examples = joined(plain, blocks)
         setting, accuracy = choose_setting(
             examples, options.ranks, options.metric, options.cost, options.source_share
         )
-        weights = setting.fit(examples)
+        weights = unfolded(setting.fit(examples), blocks)
         calibration = calibrate(
-            LinearAssessment(d, self.represent(d, grid), weights, Calibration())
-            for d, _ in track(permuted, "setting the scale")
+            LinearAssessment(d, self._extended(d, extensions), weights, Calibration())
+            for d in track(documents, "setting the scale")
         )
         training = {
             "documents": len(examples),
@@ -146,4 +186,4 @@ class GridModel(Model):
             **asdict(setting),
             "cross_validated_discrimination": accuracy,
         }
-        return weights, calibration, training
+        return Learned(weights, calibration, training, extensions)

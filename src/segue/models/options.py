@@ -51,6 +51,8 @@ class TrainOptions:
     salience: int | None = None
     modifiers: str | None = None
     coreference: str | None = None
+    features: str | Sequence[str] = ()
+    """Extensions of the grid by name, as a list or parted by commas; or `auto`, or `none`."""
     learn_from: str = "auto"
     pairs: Sequence[object] = ()
     """Each is `(better, worse)` or `{"better", "worse"}`, by the records' ids."""
@@ -75,6 +77,11 @@ class TrainOptions:
             raise SetupError("--pairs and --learn-from pairs go together")
         if self.learn_from == "references" and self.metric == "tau":
             raise SetupError("an alignment is no permutation: its metric is continuity or edit")
+
+    @property
+    def feature_names(self) -> list[str]:
+        listed = self.features.split(",") if isinstance(self.features, str) else self.features or ()
+        return [name.strip() for name in listed if name.strip()]
 
     @property
     def fields(self) -> JudgementFields:

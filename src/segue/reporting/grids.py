@@ -12,26 +12,32 @@ from segue.reporting.terminal import Row, write_table
 
 
 def write_grids(rows: Iterable[Row], format: str, out: TextIO) -> None:
-    """Each row has an `id`, and a `grid` or an `error`."""
+    """Each row has an `id`, and a `grid` or an `error`. An extension's names its `feature`."""
     if format == "jsonl":
         write_json_lines(map(_plain, rows), out)
     elif format == "csv":
         cells = (cell for row in rows for cell in _cells(row))
-        write_csv(cells, ["id", "sentence", "entity", "role", "error"], out)
+        write_csv(cells, ["id", "sentence", "entity", "role", "feature", "error"], out)
     else:
         for number, row in enumerate(row for row in rows if "grid" in row):
             if format == "brown" and number:
                 raise SetupError("a Brown file holds one grid; for several, use --format cohere")
             if format == "brown":
                 write_brown(row["grid"], out)
+            elif format == "cohere":
+                write_cohere(row["grid"], row["id"], out)
             else:
-                (write_cohere if format == "cohere" else draw_grid)(row["grid"], row["id"], out)
+                draw_grid(row["grid"], ": ".join(map(str, _label(row).values())), out)
+
+
+def _label(row: Row) -> Row:
+    return {key: row[key] for key in ("id", "feature") if key in row}
 
 
 def _plain(row: Row) -> Row:
     if "grid" not in row:
         return row
-    return {"id": row["id"], "entities": row["grid"].entities, "grid": row["grid"].rows()}
+    return {**_label(row), "entities": row["grid"].entities, "grid": row["grid"].rows()}
 
 
 def _cells(row: Row) -> Iterator[Row]:
@@ -41,7 +47,7 @@ def _cells(row: Row) -> Iterator[Row]:
     grid, filled = row["grid"], row["grid"].cells.tocoo()
     for sentence, column, cell in zip(*filled.coords, filled.data, strict=True):
         entity, role = grid.entities[column], grid.symbols[cell]
-        yield {"id": row["id"], "sentence": int(sentence), "entity": entity, "role": role}
+        yield {**_label(row), "sentence": int(sentence), "entity": entity, "role": role}
 
 
 def write_brown(grid: Grid, out: TextIO) -> None:
@@ -68,7 +74,7 @@ def draw_grid(grid: Grid, name: object, out: TextIO) -> None:
     n = len(columns[0])
     cell_width = 2 + max(len(str(n)), *map(len, grid.symbols))
     room = shutil.get_terminal_size((100, 0)).columns - max(map(len, grid.entities))
-    step = max(5, room // cell_width)
+    step = max(2, room // cell_width)
     for start in range(0, n, step):
         rows = [[grid.entities[c], *columns[c][start : start + step]] for c in by_count]
         present = [row for row in rows if set(row[1:]) != {grid.symbols[0]}]
