@@ -1,0 +1,57 @@
+"""Train the bundled German model on the German training split of the prose.
+
+python -m recipes.german --data DIR
+"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+
+import segue
+from recipes.grid import bundle
+from recipes.parse_cache import parsed
+from recipes.prose import Split, read_prose
+from segue.document import Document
+from segue.models.loading import build
+from segue.models.storage import Stored
+from segue.reading.record import Record
+
+FEATURES = ("fields", "cues")
+TEXTS_A_FILE, SENTENCES_A_TEXT = 900, 24
+SHORTEST, LONGEST = 4, 16
+OPENINGS = 0.25
+"""Most excerpts start at a later paragraph, or the model learns only how an encyclopedia opens."""
+
+
+def excerpts(data: Path, split: Split) -> list[Document]:
+    rng = np.random.default_rng(0)
+    records = []
+    for texts in read_prose(data, split, "de").values():
+        usable = [t.sentences[:SENTENCES_A_TEXT] for t in texts if len(t.sentences) > SHORTEST + 1]
+        for sentences in usable[:TEXTS_A_FILE]:
+            starts = [
+                index
+                for index in range(1, len(sentences) - SHORTEST)
+                if sentences[index].paragraph != sentences[index - 1].paragraph
+            ]
+            start = rng.choice(starts) if starts and rng.random() > OPENINGS else 0
+            length = rng.integers(SHORTEST, LONGEST + 1)
+            records.append(Record(document=Document(sentences[start : start + length])))
+    return parsed(records, "de")
+
+
+def untrained() -> segue.Model:
+    return build(Stored("grid", "de"), "grid-de", None)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True)
+    documents = excerpts(parser.parse_args().data, "train")
+    model = segue.train(documents, model=untrained(), features=FEATURES, n_permutations=20)
+    bundle(model, "grid-de", "recipes/german.py", page="languages")
+
+
+if __name__ == "__main__":
+    main()
