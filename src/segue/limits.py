@@ -15,7 +15,7 @@ MAX_UNPACKED_BYTES = 1_000_000_000
 MAX_DOCUMENT_XML_BYTES = 200_000_000
 """Of one XML part of a Word file, whose tree takes several times as much memory."""
 MAX_PDF_PAGES = 10_000
-MAX_NESTING = 200
+MAX_NESTING = 100
 """Of JSON values, and of Markdown's lists and quotations."""
 MAX_HTML_NESTING = 2_000
 """Old pages leave tags open, and each adds a level."""

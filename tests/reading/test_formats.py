@@ -123,7 +123,7 @@ def test_an_archive_that_unpacks_past_the_limit_is_refused(monkeypatch, kind):
 
     monkeypatch.setattr(binary, "MAX_UNPACKED_BYTES", 4_000_000)
     assert paragraphs_in(essay_as(kind), f"a.{kind}") == PARAGRAPHS
-    with pytest.raises(SegueError, match="unpacks to .* over the limit of 4,000,000"):
+    with pytest.raises(SegueError, match=r"unpacks to .* over the limit of 4,000,000"):
         records(saved(write), f"a.{kind}")
 
 

@@ -36,6 +36,9 @@ LAYOUTS = {
         ["id", "name", "answer", "mark"],
         *BODY,
     ],
+    "questions for names": [["id", "Who are you?", "Please write your essay here.", "mark"], *BODY],
+    "text as a value": [["id", "type", "body"], *([row[0], "text", row[2]] for row in BODY)],
+    "a count of sentences": [["id", "sentences", "essay"], *([r[0], "4", r[2]] for r in BODY)],
     "margins": [["", *row, ""] for row in [HEADER, *BODY]],
     "joined files": [HEADER, BODY[0], HEADER, *BODY[1:]],
 }

@@ -21,6 +21,7 @@ from segue.reading.documents.prose import (
 from segue.reading.record import ReadOptions, Record
 
 Element: TypeAlias = etree._Element
+Shares = dict[Element, float]
 
 
 def _any_of(names: str) -> re.Pattern[str]:
@@ -67,15 +68,11 @@ def html_blocks(markup: str, name: str, *, layout_tables: bool = True) -> list[B
     root = etree.fromstring(f"{_CLOSING.sub('', markup)} ".encode(errors="replace"), parser)
     if root is None:
         return []
-    depth = 0
-    for event, _ in etree.iterwalk(root, events=("start", "end")):
-        depth += 1 if event == "start" else -1
-        if depth > MAX_HTML_NESTING:
-            raise SegueError(f"{name} is nested over the limit of {MAX_HTML_NESTING:,} levels")
-    content = _content_of(root)
-    blocks = list(_blocks(content, with_tables=False))
+    shares = _shares_of_prose(root, name)
+    content = _content_of(root, shares)
+    blocks = list(_blocks(content, shares, with_tables=False))
     if layout_tables and not any(ends_sentence(block.text) for block in blocks):
-        in_tables = list(_blocks(content, with_tables=True))
+        in_tables = list(_blocks(content, shares, with_tables=True))
         blocks = in_tables if any(ends_sentence(block.text) for block in in_tables) else blocks
     texts = join_broken_words([block.text for block in blocks])
     return [
@@ -96,21 +93,33 @@ def _declared_encoding(head: bytes) -> str | None:
     return {"iso8859-1": "cp1252", "ascii": "cp1252"}.get(encoding, encoding) if is_narrow else None
 
 
-def _content_of(root: Element) -> Element:
+def _shares_of_prose(root: Element, name: str) -> Shares:
+    """How much of the text of the page's paragraphs lies in each element that holds any."""
+    sizes, open_sizes, paragraphs = {}, [0], 0
+    for event, element in etree.iterwalk(root, events=("start", "end")):
+        if event == "start":
+            if len(open_sizes) > MAX_HTML_NESTING:
+                raise SegueError(f"{name} is nested over the limit of {MAX_HTML_NESTING:,} levels")
+            paragraphs += element.tag == "p"
+            open_sizes.append(len(element.text or "") if paragraphs else 0)
+        else:
+            paragraphs -= element.tag == "p"
+            if size := open_sizes.pop():
+                sizes[element] = size
+            open_sizes[-1] += size + (len(element.tail or "") if paragraphs else 0)
+    return {element: size / open_sizes[0] for element, size in sizes.items()}
+
+
+def _content_of(root: Element, shares: Shares) -> Element:
     """The part that the page itself marks as its content."""
     for path in ("//main[not(@hidden)] | //*[@role='main']", "//article[not(ancestor::article)]"):
         found = root.xpath(path)
-        if len(found) == 1 and 4 * _size(found[0].xpath(".//p")) >= _size(root.xpath("//p")):
+        if len(found) == 1 and (not shares or shares.get(found[0], 0) >= 0.25):
             return found[0]
     return root
 
 
-def _size(elements: list[Element]) -> int:
-    return sum(len(text) for element in elements for text in element.itertext())
-
-
-def _blocks(content: Element, with_tables: bool) -> Iterator[Block]:
-    paragraphs = _size(content.xpath(".//p"))
+def _blocks(content: Element, shares: Shares, with_tables: bool) -> Iterator[Block]:
     pieces: list[str] = []
     outside_links = False
     items = links = 0
@@ -125,7 +134,7 @@ def _blocks(content: Element, with_tables: bool) -> Iterator[Block]:
         links += step * (element.tag == "a" and "href" in element.attrib)
         if event == "end":
             text = element.tail
-        elif element is not content and _is_furniture(element, with_tables, paragraphs):
+        elif element is not content and _is_furniture(element, shares, with_tables):
             walker.skip_subtree()
             continue
         else:
@@ -135,7 +144,7 @@ def _blocks(content: Element, with_tables: bool) -> Iterator[Block]:
             outside_links = outside_links or (not links and any(map(str.isalnum, text)))
 
 
-def _is_furniture(element: Element, with_tables: bool, paragraphs: int) -> bool:
+def _is_furniture(element: Element, shares: Shares, with_tables: bool) -> bool:
     role = element.get("role", "")
     if _NOT_PROSE.fullmatch(element.tag) or _FURNITURE_ROLES.fullmatch(role):
         return True
@@ -152,9 +161,9 @@ def _is_furniture(element: Element, with_tables: bool, paragraphs: int) -> bool:
         )
     if not any(map(_FURNITURE_NAMES.fullmatch, names)):
         return False
-    # Themes also put such names on the wrapper of the whole page.
+    # Themes also put such names on a wrapper of the whole text.
     is_notes = any("note" in name.lower() or name.startswith("comment") for name in names)
-    return is_notes or 2 * _size(element.xpath(".//p")) <= paragraphs
+    return is_notes or shares.get(element, 0) <= 0.5
 
 
 def _is_note_mark(element: Element) -> bool:

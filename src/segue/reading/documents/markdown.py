@@ -18,7 +18,7 @@ from segue.reading.documents.html import html_blocks
 from segue.reading.documents.prose import prose_record
 from segue.reading.record import ReadOptions, Record
 
-_TOML_FRONT_MATTER = re.compile(r"\A\+\+\+\s*\n.*?\n\+\+\+\s*\n", re.DOTALL)
+_TOML_FRONT_MATTER = re.compile(r"\A\+\+\+ *\r?\n.*?\n\+\+\+ *\r?\n", re.DOTALL)
 _ALERT = re.compile(r"^> *\[![A-Z]+\]", re.MULTILINE)
 
 

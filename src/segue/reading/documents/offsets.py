@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 _HIDDEN = re.compile(
-    r"<!--.{0,9999}?-->|</?[a-zA-Z][\w:-]*(?:\s[^<>]*)?/?>"
+    r"<!--(?:(?!<!--).)*?-->|</?[a-zA-Z][\w:-]*(?:\s[^<>]*)?/?>"
     r"|\]\([^()\n]*(?:\([^()\n]*\)[^()\n]*)?\)|\]\[[^\]\[\n]*\]|\[\^[^\]\[\s]+\]",
     re.DOTALL,
 )

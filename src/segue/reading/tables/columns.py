@@ -33,12 +33,13 @@ def read_rows(
     head = list(islice(filled, SAMPLE_ROWS))
     if not head:
         raise NoTextColumn(f"{name} is empty")
-    at = find_header([row.cells if isinstance(row, Row) else () for row in head], options)
+    cells = [row.cells if isinstance(row, Row) else () for row in head]
+    at = find_header(cells, options)
     if at is None:
         warnings.warn(f"{name} seems to have no header row", SegueWarning, stacklevel=1)
-        header: Sequence[Any] = [None] * max(len(r.cells) for r in head if isinstance(r, Row))
+        header: Sequence[Any] = [None] * max(map(len, cells))
     else:
-        header, head = head[at].cells, head[at + 1 :]  # type: ignore[union-attr]
+        header, head = cells[at], head[at + 1 :]
     columns = _column_names(header)
     sample = [dict(zip(columns, r.cells, strict=False)) for r in head if isinstance(r, Row)]
     options = with_text_column(columns, sample, name, options)
@@ -65,14 +66,16 @@ def read_objects(
 
 
 def find_header(rows: Sequence[Sequence[Any]], options: ReadOptions) -> int | None:
-    """The row that names the text's column, or else the last full row of names above the prose."""
-    wanted = {_key(options.text_field)} if options.text_field else {"text", "sentences"}
+    """The row that names the text's column, or else the fullest row above the prose."""
     prose = [index for index, row in enumerate(rows) if any(map(_is_prose, row))]
     widths = Counter(_filled(rows[index]) for index in prose or range(len(rows)))
     width = max(widths, key=lambda width: (widths[width], width), default=0)
-    named = [index for index, row in enumerate(rows) if wanted & set(map(_key, row))]
-    if named:  # a title can be "Text" too
-        return next((index for index in named if _filled(rows[index]) >= width), named[0])
+    if (named := _row_naming_the_text(rows, width, options)) is not None:
+        return named
+    # A form's export has questions for names, but they are shorter than the answers.
+    passages = [index for index in prose if any(_stops(cell) > 1 for cell in rows[index])]
+    if width > 1 and 2 * len(passages) >= len(prose):
+        prose = passages
     first = next((index for index in prose if _filled(rows[index]) >= width), len(rows))
     above = [index for index in range(first) if rows[index]]
     if not above:
@@ -81,6 +84,22 @@ def find_header(rows: Sequence[Sequence[Any]], options: ReadOptions) -> int | No
         return above[-1]
     widest = max(above, key=lambda index: _filled(rows[index]))
     return widest if _filled(rows[widest]) > 1 or not prose else None
+
+
+def _row_naming_the_text(
+    rows: Sequence[Sequence[Any]], width: int, options: ReadOptions
+) -> int | None:
+    """The word can also be a title, or a value, as in a column of types."""
+    wanted = {_key(options.text_field)} if options.text_field else {"text", "sentences"}
+    named = [index for index, row in enumerate(rows) if wanted & set(map(_key, row))]
+    full = [index for index in named if _filled(rows[index]) >= width] or named
+    if not full:
+        return None
+    is_first = not any(_filled(row) >= _filled(rows[full[0]]) for row in rows[: full[0]])
+    is_value = any(rows[index] != rows[full[0]] for index in full) or any(
+        _is_prose(cell) and _key(cell) not in wanted for cell in rows[full[0]]
+    )
+    return full[0] if is_first or not is_value else None
 
 
 def with_text_column(
@@ -106,7 +125,8 @@ def with_text_column(
             raise NoTextColumn(message)
     else:
         prose = [c for c in columns if holds_prose(c) and _key(c) not in ("source", "documents")]
-        found = named("text") or named("sentences") or prose or named(*_TEXT_NAMES)
+        sentences = [c for c in named("sentences") if c in prose or not prose]  # or it is a count
+        found = named("text") or sentences or prose or named(*_TEXT_NAMES)
     if len(found) == 1:
         twin = f"{found[0]} (2)"
         if twin not in columns or options.text_field:
@@ -170,8 +190,11 @@ def _filled(cells: Iterable[Any]) -> int:
 def _is_prose(cell: object) -> bool:
     if isinstance(cell, list):
         return any(isinstance(item, str) and _is_prose(item) for item in cell[:5])
-    if not isinstance(cell, str):
-        return False
-    words = cell[:400].split()
-    stops = sum(word.rstrip("\"')\u201d\u2019").endswith((".", "!", "?")) for word in words[1:])
-    return len(words) >= 15 or stops > 1 or (stops == 1 and len(words) >= 4)
+    words = len(cell[:400].split()) if isinstance(cell, str) else 0
+    return words >= 15 or _stops(cell) > (words < 4)
+
+
+def _stops(cell: object) -> int:
+    """About how many sentences end in a cell's first lines. "Dr. Lee" has none."""
+    words = cell[:400].split()[1:] if isinstance(cell, str) else []
+    return sum(word.rstrip("\"')\u201d\u2019").endswith((".", "!", "?")) for word in words)
