@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import Any
 
+from segue.errors import SetupError
 from segue.models.loading import build, load
 from segue.models.model import Model
 from segue.models.options import TrainOptions
@@ -30,6 +31,8 @@ def train(
         raise TypeError("train takes a list of documents, not one")
     chosen = TrainOptions(**options)
     base = model if isinstance(model, Model) else load(model, pipeline=pipeline, language=language)
+    if chosen.feature_names and base.stored.kind != "grid":
+        raise SetupError("features extend the entity grid; add --model grid")
     records = [as_record(document) for document in documents]
     stored = base.fit(records, chosen)
     # Summaries that people judged need not be in a good order.

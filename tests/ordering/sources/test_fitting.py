@@ -53,6 +53,11 @@ def test_texts_without_documents_leave_the_shipped_weights_in_use():
     assert "sources" not in segue.train(ALL, model="overlap").stored.settings
 
 
+def test_rated_summaries_teach_no_order():
+    rated = [{**record, "rating": k, "cluster": "a"} for k, record in enumerate(RECORDS[:4])]
+    assert "sources" not in segue.train(rated, model="grid").stored.settings
+
+
 def test_a_record_with_a_faulty_date_is_reported_and_the_rest_are_used():
     faulty = {"id": "x", "sentences": SUMMARY, "documents": dated("01/02/2024", None, None)}
     empty = {"sentences": SUMMARY, "documents": [""]}

@@ -22,6 +22,23 @@ def test_auto_tells_the_story_in_order_with_any_model(name):
     assert result.score == pytest.approx(model.score(SUMMARY).score)
 
 
+@pytest.mark.parametrize("method", ["auto", "chronological"])
+def test_german_sentences_and_dates(method):
+    summary = [
+        "Ein Sturm hat den Hafen der Stadt verwüstet.",
+        "Die Soldaten brachten das Trinkwasser.",
+        "Die Regierung verspricht einen neuen Deich.",
+    ]
+    documents = [
+        {"date": "2. Mai 2024", "text": "Einen neuen Deich hat die Regierung versprochen."},
+        {"date": "4. März 2024", "text": "Ein schwerer Sturm verwüstete den Hafen der Stadt."},
+        {"date": "16.03.2024", "text": "Nach dem Sturm bringen Soldaten nun Trinkwasser."},
+    ]
+    assert (
+        segue.order(sorted(summary), documents, method=method, language="de").sentences == summary
+    )
+
+
 @quietly
 @every_method
 @pytest.mark.parametrize("text", [BRIDGE, KITTEN, BEES, STUDY])
