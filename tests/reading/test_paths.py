@@ -96,6 +96,16 @@ def test_a_bad_record_names_its_line_and_the_rest_are_scored(cli, tmp_path, line
     assert cause in bad["error"]
 
 
+@pytest.mark.parametrize(
+    ("name", "text"), [("a.jsonl", ""), ("a.json", "[]"), ("a.csv", "id,text")]
+)
+def test_a_file_with_no_records_is_announced(cli, tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    result = cli("score", tmp_path, "-m", "overlap", "-f", "jsonl")
+    assert (result.exit_code, result.rows) == (0, [])
+    assert "holds no records" in result.stderr
+
+
 def test_input_format_overrides_the_name(cli, tmp_path):
     (tmp_path / "a.log").write_text("id;text\nx;One. Two.")
     rows = cli("score", tmp_path, "-m", "overlap", "-f", "jsonl", "--input-format", "csv").rows

@@ -21,6 +21,7 @@ _MARKS = {
 }
 # What a wrong code page makes of prose: a capital inside a word, a symbol between letters.
 _ODD = re.compile(r"\ufffd|[a-z][À-ÖØ-ÞŠŒŽŸ]|[ÐÒÓÔÕŽ]|[a-z][^\w\s!-~’‘–—…´][a-z]|[¸ˆˇ˜˚‰¬∂∆◊‡]")
+_FENCED = ("", "csv", "tsv", "json", "jsonl", "ndjson", "text")
 _BINARY_STARTS = (
     b"\x89PNG",
     b"\xff\xd8\xff",
@@ -66,6 +67,11 @@ def read_lines(stream: io.BufferedReader, name: str) -> Iterator[str]:
         if narrow and not line.isascii():
             line = _decode_narrow(line.encode("utf-8", errors), name)
         yield line.lstrip("\ufeff")
+
+
+def is_fence(line: str) -> bool:
+    """Data that was copied from a chat often comes between Markdown's code fences."""
+    return line.startswith("```") and line.strip("`\r\n ").lower() in _FENCED
 
 
 def sniff_encoding(head: bytes, name: str) -> str:

@@ -72,6 +72,8 @@ def read_stream(
         data = read_bytes(stream, name)
         stream = io.BufferedReader(io.BytesIO(data))
         kind = "docx" if b"word/document" in data else "xlsx" if b"xl/workbook" in data else kind
+    elif kind in ("jsonl", "ndjson") and _SIGNS["json"].match(head):
+        kind = "json"
     elif kind not in FORMATS:
         plain = head.replace(b"\0", b"")
         kind = next((kind for kind, sign in _SIGNS.items() if sign.match(plain)), "txt")

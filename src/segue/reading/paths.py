@@ -86,6 +86,8 @@ def _read_file(file: str, options: ReadOptions, is_only: bool) -> Iterator[Recor
             for record in read_stream(stream, name, options):
                 started = True
                 yield record
+        if not started:
+            warnings.warn(f"{name} holds no records", SegueWarning, stacklevel=1)
     except (SegueError, OSError, EOFError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
         message = str(error) if isinstance(error, SegueError) else f"{name}: {cause}"

@@ -7,7 +7,7 @@ from typing import Any
 
 from segue.errors import SegueError
 from segue.limits import MAX_NESTING
-from segue.reading.decoding import read_lines, read_text
+from segue.reading.decoding import is_fence, read_lines, read_text
 from segue.reading.record import BadRecord, ReadOptions, Record, read_fields
 
 
@@ -19,7 +19,7 @@ def read_json_lines(
     stream: io.BufferedReader, name: str, options: ReadOptions
 ) -> Iterator[Record | BadRecord]:
     for number, line in enumerate(read_lines(stream, name), start=1):
-        if not line.strip():
+        if not line.strip() or is_fence(line):
             continue
         place = f"{name}:{number}"
         try:

@@ -154,8 +154,11 @@ OBJECTS = [{"id": key, "body": text} for key, text in EXPECTED]
         (json.dumps({"version": 1, "data": OBJECTS}, indent=2), "a.json"),
         ("\n".join(json.dumps({"id": k, "text": t}) for k, t in EXPECTED), "a.json"),
         (parquet_of(OBJECTS, row_group_size=2), "a.parquet"),
+        (json.dumps(OBJECTS, indent=2), "a.jsonl"),
+        (f"```json\n{json.dumps(OBJECTS)}\n```\n", "a.json"),
+        (f"```csv\n{csv_of([HEADER, *BODY])}```\n", "a.csv"),
     ],
-    ids=["array", "wrapped", "lines", "parquet"],
+    ids=["array", "wrapped", "lines", "parquet", "misnamed", "fenced", "fenced csv"],
 )
 def test_rows_that_name_their_columns(data, name):
     assert texts(data, name) == EXPECTED

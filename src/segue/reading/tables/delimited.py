@@ -9,7 +9,7 @@ from itertools import chain, islice
 
 from segue.errors import SegueError
 from segue.limits import MAX_DOCUMENT_CHARACTERS
-from segue.reading.decoding import read_lines
+from segue.reading.decoding import is_fence, read_lines
 from segue.reading.record import BadRecord, ReadOptions, Record
 from segue.reading.tables.columns import SAMPLE_ROWS, Row, find_header, read_rows
 
@@ -67,7 +67,8 @@ def _rows(lines: Iterable[str], separator: str, name: str) -> Iterator[Row | Bad
             for cells in csv.reader(
                 feed(), delimiter=separator, strict=True, skipinitialspace=True
             ):
-                yield Row(f"{name}:{taken[0][0]}", cells)
+                number, line = taken[0]
+                yield Row(f"{name}:{number}", [] if is_fence(line) else cells)
                 taken.clear()
             return
         except csv.Error as error:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from segue.errors import SegueError
 from segue.reading.binary import read_bytes
-from segue.reading.decoding import decode
+from segue.reading.decoding import decode, is_fence
 from segue.reading.plain import parse_json, read_json_lines
 from segue.reading.record import BadRecord, ReadOptions, Record, find_field
 from segue.reading.tables.columns import read_objects
@@ -16,11 +16,11 @@ def read_json(
 ) -> Iterator[Record | BadRecord]:
     data = read_bytes(stream, name)
     text = decode(data, name).strip()
+    first, _, rest = text.partition("\n")
     try:
-        value = parse_json(text)
+        value = parse_json("\n" + rest.rstrip("`") if is_fence(first) else text)
     except SegueError as error:
-        first, _, rest = text.partition("\n")
-        if not (first.startswith("{") and first.rstrip().endswith("}") and rest):
+        if not (first.rstrip().endswith(("}", "]")) and rest):
             raise SegueError(f"{name}: {error}") from None
         yield from read_json_lines(io.BufferedReader(io.BytesIO(data)), name, options)
         return
