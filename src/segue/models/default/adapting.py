@@ -23,6 +23,7 @@ from segue.reading.record import BadRecord, Record
 
 MOST_SENTENCES, MOST_MIXED_SENTENCES = 40_000, 5_000
 """A larger corpus is sampled: so many sentences fit the heads, and so many their weights."""
+COST = 10.0
 _LONGEST_PASSAGE = 32
 _FEWEST_FOR_HEADS, _FEWEST_FOR_SCALES = 2 * FOLDS, 30
 _HALF_TRUST = 8  # with this many passages, new weights count as much as those they start from
@@ -44,7 +45,7 @@ def adapt(model: DefaultModel, records: Sequence[Record], options: TrainOptions)
 
     damaged = mixing.damage(model, sample, options.seed)
     queries = mixing.ranked_queries(damaged, options.source_share, options.ranks != "standard")
-    cost = options.cost or mixing.COST
+    cost = options.cost or COST
     fitted = mixing.fit_weights(queries, damaged[0].names, cost)
     trust = len(sample) / (len(sample) + _HALF_TRUST)
     start = {n: w for n, w in model.mixture.weights.items() if SIGNALS[n].group != "domain"}

@@ -25,12 +25,15 @@ from segue.models.explaining import moves_within
 from segue.progress import track
 from segue.reading.record import Record
 
-COST = 30.0
-WEAK_LINK_SHARE, SUGGESTION_SHARE = 0.04, 0.15
+COST = 1.0
+SHUFFLES = 20
+WEAK_LINK_SHARE, SUGGESTION_SHARE = 0.05, 0.16
 """Of sound prose, this share of links is called weak, and this share of excerpts gets a move."""
 _INTRUDERS, _NEAREST = 3, 30
-_TEXTS_COMPARED, _ACROSS_TEXTS_WEIGHT = 8, 0.15
-_LEAST_CUE_WEIGHT = 0.05  # in units of the weight of the encoder's link terms
+_TEXTS_COMPARED, _ACROSS_TEXTS_WEIGHT = 8, 0.04
+# In units of the weight of the encoder's link terms. Few training texts have a real ending, and
+# the near copies keep their wording, so the ranker sees too little of endings and paraphrases.
+_LEAST_WEIGHTS, _LEAST_FAULT_WEIGHT = {"closes": 0.3, "same meaning": 4.0, "same words": 2.0}, 0.05
 _EXCUSED_BY_A_BREAK = 0.7
 _EXCERPT = 8
 _PREFIXES = (2, 3, 4, 6, 12, 24, 48)
@@ -79,7 +82,7 @@ def damage(model: DefaultModel, passages: Sequence[Passage], seed: int) -> list[
         pool = Pool(
             n, range(n + 1, len(rows)), {n: int(originals[index][0])}, passage.opens, passage.closes
         )
-        corruptions = corrupt(pool, rng)
+        corruptions = corrupt(pool, rng, SHUFFLES)
         corruptions += [
             Corruption("given", tuple(order), SHUFFLED) for order in passage.permutations
         ]
@@ -165,10 +168,10 @@ def fit_weights(
 def with_every_cue(weights: Mapping[str, float]) -> dict[str, float]:
     """A cue that the encoder mostly covers keeps a small weight, so that it can still be named."""
     unit = sum(abs(weights.get(name, 0)) for name in ("follows", "link", "weak link"))
+    least = {name: _LEAST_FAULT_WEIGHT for name, signal in SIGNALS.items() if signal.sign < 0}
     floors = {
-        name: signal.sign * max(abs(weights.get(name, 0)), _LEAST_CUE_WEIGHT * unit)
-        for name, signal in SIGNALS.items()
-        if signal.sign < 0 and signal.group != "domain"
+        name: SIGNALS[name].sign * max(abs(weights.get(name, 0)), floor * unit)
+        for name, floor in (least | _LEAST_WEIGHTS).items()
     }
     return {**weights, **floors, "new paragraph": _EXCUSED_BY_A_BREAK}
 

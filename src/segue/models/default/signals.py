@@ -36,6 +36,10 @@ SIGNALS = {
     "backwards link": Signal("encoder", -1),
     "unrelated": Signal("encoder", -1),
     "out of place": Signal("encoder", -1),
+    "next but one": Signal("encoder", 1, of_link=False),
+    "likeness": Signal("encoder", 1),
+    "near likeness": Signal("encoder", 1, of_link=False),
+    "near words": Signal("entities", 1, of_link=False),
     "new paragraph": Signal("paragraphs", 1),
     **dict.fromkeys(TRANSITIONS.values(), Signal("entities", 1)),
     "no shared entity": Signal("entities", -1),
@@ -86,7 +90,14 @@ class Placed:
         self._pairs = pairs
 
     def signals(self) -> Columns:
-        return self._edges() | self._links() | self._precedence() | self._needs() | self._repeats()
+        return (
+            self._edges()
+            | self._links()
+            | self._nearness()
+            | self._precedence()
+            | self._needs()
+            | self._repeats()
+        )
 
     def at(self, gap: int, values: Floats, at_earlier: bool = False) -> Floats:
         """Values of the pairs `gap` apart, put at each pair's later place, and 0 elsewhere."""
@@ -163,6 +174,20 @@ class Placed:
         }
         links = {name: self.at(1, pair_values) for name, pair_values in values.items()}
         return links | {"out of place": softplus(-self.company())}
+
+    def _nearness(self) -> Columns:
+        """Like sentences stand close together. Likeness stops counting where repetition begins."""
+        likeness = np.minimum(self.ahead["cosine"], SAME_MEANING_FROM)
+        words = np.minimum(self.ahead["same_words"], SAME_WORDS_FROM)
+        near = self.gaps[:COMPANY_REACH]
+        return {
+            "next but one": self.at(2, self.ahead["link"])
+            if 2 in near
+            else np.zeros(self.orders.shape),
+            "likeness": self.at(1, likeness),
+            "near likeness": np.sum([self.at(gap, likeness) / gap for gap in near], axis=0),
+            "near words": np.sum([self.at(gap, words) / gap for gap in near], axis=0),
+        }
 
     def _precedence(self) -> Columns:
         margins: Columns = {
