@@ -1,0 +1,31 @@
+import numpy as np
+import pytest
+
+import segue
+from segue.features.surface import Surface
+from segue.features.tables import all_pairs
+from segue.learning.pair_network import Reading, initial_weights
+from tests import texts
+
+
+def test_gradients_match_finite_differences():
+    rng = np.random.default_rng(0)
+    surface = Surface(texts.KITTEN, segue.load("fast").lexicon)
+    weights = {
+        name: array + rng.normal(0, 0.1, array.shape)
+        for name, array in initial_weights(surface.topics.shape[1], rng).items()
+    }
+    reading = Reading(surface, weights)
+    judged = reading.judge(*all_pairs(4).T)
+    of_values, of_ends = rng.normal(size=judged.values.shape), rng.normal(size=reading.ends.shape)
+
+    def loss(changed):
+        own = Reading(surface, weights | changed)
+        return np.sum(own.judge(*all_pairs(4).T).values * of_values) + np.sum(own.ends * of_ends)
+
+    gradients = reading.gradients(judged, of_values, of_ends)
+    assert gradients.keys() == weights.keys()
+    for name, gradient in gradients.items():
+        step = rng.normal(0, 1e-7, gradient.shape)
+        rise = loss({name: weights[name] + step}) - loss({name: weights[name] - step})
+        assert rise == pytest.approx(2 * np.sum(gradient * step), rel=1e-4), name
