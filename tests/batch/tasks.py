@@ -2,6 +2,7 @@
 
 import os
 import signal
+import time
 import warnings
 from pathlib import Path
 
@@ -34,3 +35,15 @@ def describe_process(batch):
     import numpy  # noqa: F401 (loads the BLAS whose threads are counted)
 
     return [(os.getpid(), max(pool["num_threads"] for pool in threadpool_info()))] * len(batch)
+
+
+def score_or_stall(model, mark, records):
+    """Scores, but dies on the record "poison", and the first time waits to be killed at "stall"."""
+    for record in records:
+        if record.id == "poison":
+            os.kill(os.getpid(), signal.SIGKILL)
+        if record.id == "stall" and not mark.exists():
+            mark.with_suffix(".new").write_text(str(os.getpid()))
+            mark.with_suffix(".new").rename(mark)
+            time.sleep(300)
+    return model.score_records(records)

@@ -16,10 +16,12 @@ class SkippedRecord(SegueWarning):
     """Training or evaluation went on without a record."""
 
 
-def in_batches(records: Iterable[Record | BadRecord]) -> Iterator[list[Record | BadRecord]]:
-    """Batches start small and grow, so that results come soon and a short run fills its workers."""
+def in_batches(
+    records: Iterable[Record | BadRecord], *, growing: bool = False
+) -> Iterator[list[Record | BadRecord]]:
+    """`growing` ones start small, so that results come soon and a short run fills its workers."""
     batch: list[Record | BadRecord] = []
-    characters, share = 0, _FIRST_SHARE
+    characters, share = 0, _FIRST_SHARE if growing else 1
     for record in records:
         batch.append(record)
         if isinstance(record, Record):

@@ -22,7 +22,7 @@ def run(
 
     The batches are the same for any number of jobs. `expected` sizes the progress bar.
     """
-    batches = in_batches(records)
+    batches = in_batches(records, growing=True)
     results = (
         in_workers(task, batches, jobs) if jobs > 1 else chain.from_iterable(map(task, batches))
     )

@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import cache, partial
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from queue import LifoQueue
@@ -21,10 +22,7 @@ from segue.reading.record import BadRecord, Record
 T = TypeVar("T")
 Batch = Sequence[Record | BadRecord]
 
-ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS"), "1"
-)
-"""The environment that keeps a worker's libraries to one core."""
+_THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "RAYON")
 BATCHES_AHEAD = 4
 """For each worker, so many batches are read before their results are taken."""
 
@@ -34,8 +32,8 @@ def in_workers(
 ) -> Iterator[T]:
     """The results of each batch, in order. A thread here waits on each worker process."""
     pickled = pickle.dumps(task)
-    workers = [_Worker(pickled) for _ in range(jobs)]
-    idle: LifoQueue[_Worker] = LifoQueue()
+    workers = [Worker(pickled) for _ in range(jobs)]
+    idle: LifoQueue[Worker] = LifoQueue()
     for worker in workers:
         idle.put(worker)
 
@@ -52,9 +50,9 @@ def in_workers(
             for batch in batches:
                 pending.append(threads.submit(work, batch))
                 while pending and (len(pending) >= BATCHES_AHEAD * jobs or pending[0].done()):
-                    yield from _opened(pending.popleft().result())
+                    yield from opened(pending.popleft().result())
             while pending:
-                yield from _opened(pending.popleft().result())
+                yield from opened(pending.popleft().result())
         finally:
             for worker in workers:
                 worker.stop()
@@ -64,7 +62,7 @@ class _Died(Exception):
     """The argument says how."""
 
 
-class _Worker:
+class Worker:
     """A process that starts when first needed, and again after it has died."""
 
     def __init__(self, task: bytes) -> None:
@@ -126,25 +124,36 @@ class _Worker:
 def _serve(pipe: Connection) -> None:
     """A worker's life. It ends when the pipe closes, so it never outlives a killed parent."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C, and stops the workers
-    os.environ.update(ONE_THREAD)
+    keep_to_one_thread()
+    with suppress(EOFError, ConnectionError):
+        task = cache(partial(pickle.loads, pipe.recv_bytes()))
+        while True:
+            pipe.send_bytes(reply(lambda batch: task()(batch), pipe.recv()))
+
+
+def keep_to_one_thread() -> None:
+    """Libraries that load later read the environment, and those already loaded are told."""
     from threadpoolctl import threadpool_limits
 
-    threadpool_limits(1)  # for libraries that the main module has loaded already
-    with suppress(EOFError, ConnectionError):
-        pickled, task = pipe.recv_bytes(), None
-        while True:
-            batch = pipe.recv_bytes()
-            with warnings.catch_warnings(record=True) as caught:
-                warnings.simplefilter("always", SegueWarning)
-                try:
-                    task = task or pickle.loads(pickled)
-                    outcome = task(pickle.loads(batch))
-                except Exception as error:
-                    outcome = error
-            pipe.send((outcome, [w.message for w in caught if isinstance(w.message, SegueWarning)]))
+    os.environ.update({f"{name}_NUM_THREADS": "1" for name in _THREAD_VARIABLES})
+    threadpool_limits(1)
 
 
-def _opened(replies: list[bytes]) -> Iterator[Any]:
+def reply(task: Callable[[Any], Sequence[Any]], given: Any) -> bytes:
+    """A task's results or its error, with its warnings, packed for another process."""
+    outcome: Sequence[Any] | Exception
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", SegueWarning)
+        try:
+            outcome = task(given)
+        except Exception as error:
+            outcome = error
+    messages = [each.message for each in caught if isinstance(each.message, SegueWarning)]
+    return pickle.dumps((outcome, messages))
+
+
+def opened(replies: Iterable[bytes]) -> Iterator[Any]:
+    """The results in some replies. Their warnings are given here, and their errors raised."""
     for outcome, messages in map(pickle.loads, replies):
         for message in messages:
             warnings.warn(message, stacklevel=2)

@@ -4,6 +4,5 @@ from typing import Annotated
 
 from typer import Option
 
-Jobs = Annotated[
-    int, Option("--jobs", "-j", min=1, max=1024, metavar="N", help="Worker processes to use.")
-]
+JOBS = Option("--jobs", "-j", min=1, max=1024, metavar="N", help="Worker processes to use.")
+Jobs = Annotated[int, JOBS]

@@ -1,23 +1,38 @@
 """`segue score`"""
 
-from collections.abc import Iterable, Iterator
-from typing import Annotated, Any
+from enum import StrEnum
+from typing import Annotated
 
 from typer import Option
 
 from segue.cli import options as opt
-from segue.cli.jobs import Jobs
-from segue.cli.session import BELOW_THRESHOLD, Session, session, started
+from segue.cli.jobs import JOBS
+from segue.cli.score_output import Format, ScoreOutput
+from segue.cli.session import session
 
-COLUMNS = ("id", "score", "n_sentences", "reason", "error", "signature")
+
+class Engine(StrEnum):
+    local = "local"
+    ray = "ray"
 
 
 def score(
     paths: opt.Paths = None,
     model: opt.ModelName = "default",
-    format: opt.OutputFormat = opt.Format.table,
+    format: Annotated[
+        Format, Option("--format", "-f", help="How results are written.")
+    ] = Format.table,
     output: opt.Output = None,
-    jobs: Jobs = 1,
+    jobs: Annotated[int | None, JOBS] = None,
+    resume: Annotated[
+        bool, Option("--resume", help="Go on where a stopped run with this --output left off.")
+    ] = False,
+    engine: Annotated[
+        Engine, Option(help="With ray, an --output with no suffix is a folder of shards.")
+    ] = Engine.local,
+    ray_address: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Join this Ray cluster, and start none.")
+    ] = None,
     split: opt.SplitMode = opt.Split.auto,
     text_field: opt.TextField = None,
     id_field: opt.IdField = None,
@@ -33,38 +48,25 @@ def score(
     """Score each text from 0 to 1: higher hangs together better."""
     with session() as current:
         from segue.batch.counting import expected_records
+        from segue.batch.journal import StampedTask
         from segue.batch.rows import RowTask
         from segue.batch.running import run
         from segue.models.loading import load
-        from segue.reporting.formats import write_csv, write_json_lines
-        from segue.reporting.terminal import write_scores
+        from segue.reading.record import ReadOptions
 
         records = current.read(paths, split, text_field, id_field, input_format)
-        kept = opt.names(keep)
-        task = RowTask(load(model, pipeline=pipeline, language=language).score_records, kept)
-        with current.writing(output) as out:
-            rows = started(
-                _gated(
-                    current.watched(run(task, records, jobs, expected_records(paths))),
-                    fail_under,
-                    current,
-                )
-            )
-            if format == opt.Format.jsonl:
-                write_json_lines(rows, out)
-            elif format == opt.Format.csv:
-                write_csv(
-                    rows, [*COLUMNS, *(f"input_{k}" if k in COLUMNS else k for k in kept)], out
-                )
-            else:
-                write_scores(rows, out, kept)
+        results = ScoreOutput(current, paths or ["-"], output, format, opt.names(keep), fail_under)
+        on_ray = engine == Engine.ray or ray_address is not None
+        results.check(resume, on_ray)
+        loaded = load(model, pipeline=pipeline, language=language)
+        task, expected = RowTask(loaded.score_records, results.kept), expected_records(paths)
+        if on_ray:
+            from segue.integrations.ray_engine import Job
 
-
-def _gated(
-    rows: Iterable[dict[str, Any]], threshold: float | None, current: Session
-) -> Iterator[dict[str, Any]]:
-    for row in rows:
-        if threshold is not None and row.get("score") is not None and row["score"] < threshold:
-            current.warn(f"{row['id']} scores {row['score']:.3f}, below {threshold}")
-            current.status = current.status or BELOW_THRESHOLD
-        yield row
+            options = ReadOptions(split.value, text_field, id_field, input_format)
+            results.from_ray(Job(task, results.inputs, options, jobs), ray_address, expected)
+        elif results.is_file:
+            stamped = StampedTask(task, loaded.signature)
+            results.through_journal(stamped, records, jobs or 1, resume, expected)
+        else:
+            results.write(results.watched(run(task, records, jobs or 1, expected)))

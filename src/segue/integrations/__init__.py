@@ -1,0 +1,1 @@
+"""Segue inside other libraries. Each module here imports only the library that it serves."""

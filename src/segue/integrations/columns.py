@@ -1,0 +1,54 @@
+"""Scores for a batch of columns, as Hugging Face's `datasets.map` and Ray's `map_batches` give."""
+
+import math
+from collections.abc import Mapping
+from os import PathLike
+from typing import Any
+
+import numpy as np
+
+from segue.errors import SetupError
+from segue.models.loading import load
+from segue.models.model import Model
+
+
+class Scorer:
+    """Adds `coherence` and `coherence_reason` to a batch of texts, or of lists of sentences.
+
+    A row with no score gets NaN and a reason. Other rows get an empty reason, so that a column's
+    type never depends on its batch. `source_column` holds the texts that summaries are of.
+    """
+
+    def __init__(
+        self,
+        model: str | PathLike[str] | Model = "default",
+        *,
+        column: str = "text",
+        source_column: str | None = None,
+        name: str = "coherence",
+    ) -> None:
+        self.model = model if isinstance(model, Model) else load(model)
+        self.column, self.source_column, self.name = column, source_column, name
+        # `datasets` keys its cache by this object's pickle, where a model is only its name.
+        self._fingerprint = self.model.stored.fingerprint()
+
+    def __call__(self, batch: Mapping[str, Any]) -> dict[str, Any]:
+        texts = ["" if cell is None else cell for cell in self._cells(batch, self.column)]
+        sources = self._cells(batch, self.source_column) if self.source_column else None
+        records = (
+            {"sentences" if isinstance(text, list) else "text": text, "source": source}
+            for text, source in zip(texts, sources or [None] * len(texts), strict=True)
+        )
+        results = list(self.model.score_many(records))
+        return {
+            **batch,
+            self.name: np.array([math.nan if r.score is None else r.score for r in results]),
+            f"{self.name}_reason": [result.reason or "" for result in results],
+        }
+
+    def _cells(self, batch: Mapping[str, Any], column: str) -> list[Any]:
+        if column not in batch:
+            raise SetupError(f"no column {column!r} among {', '.join(map(repr, batch))}")
+        if isinstance(batch[column], str):
+            raise TypeError("Scorer takes a batch of rows; in datasets.map, pass batched=True")
+        return [cell.tolist() if isinstance(cell, np.ndarray) else cell for cell in batch[column]]

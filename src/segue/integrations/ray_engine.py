@@ -1,0 +1,213 @@
+"""`segue score --engine ray`: files -> batches of records -> actors -> rows or shards.
+
+A row of the Ray dataset is a whole batch, packed as a worker's reply. So Segue's own readers and
+writers do the work, and records, errors and scores are the same as on one machine.
+"""
+
+import logging
+import os
+import pickle
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import chdir, contextmanager, redirect_stdout
+from dataclasses import dataclass
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+from segue.atomic import replacing
+from segue.batch.isolation import in_batches
+from segue.batch.rows import Row, RowTask
+from segue.batch.workers import Worker, keep_to_one_thread, opened, reply
+from segue.errors import SetupError
+from segue.extras import needing
+from segue.progress import track
+from segue.reading.paths import STDIN, find_files, read_records
+from segue.reading.record import BadRecord, ReadOptions, Record
+from segue.reporting.scores import write_file
+
+BATCHES_A_SHARD = 1000
+_BLOCK_BYTES = 1 << 19  # small, so that even one file keeps every actor busy
+_QUIET = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_BACKEND_LOG_LEVEL": "fatal"}
+# Despite its name, the first keeps Ray to the loopback address on every system.
+_LOCAL = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_worker_niceness": "0"}
+_SHARD = re.compile(r"part-\d+-\d+\.\w+")
+
+
+@contextmanager
+def connected(address: str | None, cpus: int | None = None) -> Iterator[None]:
+    """Joins a cluster, or starts a Ray of its own, which talks to no other machine."""
+    for name, value in (_QUIET if address else _QUIET | _LOCAL).items():
+        os.environ.setdefault(name, value)
+    with needing("ray", "--engine ray"):
+        import ray
+        import ray.data
+    quiet: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
+    try:
+        if address:
+            ray.init(address, **quiet)
+        else:
+            # Even with the dashboard and statistics off, this server asks cloud metadata hosts.
+            with patch("ray._private.node.Node.start_api_server"):
+                ray.init("local", num_cpus=cpus, include_dashboard=False, **quiet)
+    except (OSError, ValueError, RuntimeError) as error:
+        action = f"join the Ray cluster at {address}" if address else "start Ray"
+        raise SetupError(f"could not {action}: {_first_line(error)}") from error
+    logging.getLogger("ray.data").setLevel(logging.CRITICAL)
+    try:
+        with redirect_stdout(sys.stderr):  # Ray prints its news of dead workers
+            yield
+    except ray.exceptions.RayError as error:
+        raise SetupError(f"Ray gave up: {_first_line(error)}") from error
+    finally:
+        ray.shutdown()
+
+
+@dataclass(frozen=True)
+class Job:
+    task: RowTask
+    paths: Sequence[str]
+    options: ReadOptions
+    actors: int | None = None
+    """By default, as many as the cluster has cores for."""
+
+    def __post_init__(self) -> None:
+        if STDIN in self.paths:
+            raise SetupError("--engine ray reads files and folders, not standard input")
+
+    def rows(self, expected: int | None = None) -> Iterator[Row]:
+        """Every row, in the input's order."""
+        return track(opened(_replies(self._scored())), "records", expected)
+
+    def write_shards(
+        self, folder: Path, format: str, is_notable: Callable[[Row], bool], expected: int | None
+    ) -> Iterator[Row]:
+        """The cluster writes the rows, and sends back only the notable. Shards sort in order."""
+        import ray.data
+
+        with replacing(folder) as partial_folder:
+            partial_folder.mkdir()
+            write = partial(_write_shard, partial_folder, format, self.task.keep, is_notable)
+            written = self._scored().map_batches(
+                lambda batch: {"reply": [reply(write, batch)]},
+                batch_size=BATCHES_A_SHARD,
+                compute=ray.data.TaskPoolStrategy(self._helpers()),
+                num_cpus=0,
+            )
+            yield from filter(None, track(opened(_replies(written)), "records", expected))
+
+    def _scored(self) -> Any:
+        import ray.data
+
+        context = ray.data.DataContext.get_current()
+        context.enable_progress_bars = context.print_on_execution_start = False
+        context.execution_options.preserve_order = True
+        context.target_max_block_size = _BLOCK_BYTES
+        files = find_files(self.paths, any_name=bool(self.options.input_format))
+        read = partial(_read, Path.cwd(), self.options, len(files) == 1)
+        pool = (
+            ray.data.ActorPoolStrategy(size=self.actors)
+            if self.actors
+            else ray.data.ActorPoolStrategy(min_size=1, initial_size=_cores())
+        )
+        items = [{"number": number, "file": file} for number, file in enumerate(files)]
+        # Reading and writing reserve no core, or a cluster full of actors would never do them.
+        return (
+            ray.data.from_items(items, override_num_blocks=len(items))
+            .flat_map(read, compute=ray.data.TaskPoolStrategy(self._helpers()), num_cpus=0)
+            .map(
+                _Actor,
+                fn_constructor_args=[self.task],
+                compute=pool,
+                num_cpus=1,
+            )
+        )
+
+    def _helpers(self) -> int:
+        return max(1, (self.actors or _cores()) // 4)
+
+
+def check_shard_folder(folder: Path, inputs: Sequence[str]) -> None:
+    """Writing replaces the folder, so it must hold nothing but earlier shards."""
+    target = folder.resolve()
+    for source in (Path(path).resolve() for path in inputs):
+        if source.is_relative_to(target) or target.is_relative_to(source):
+            raise SetupError(f"--output {folder} overlaps the input; name another folder")
+    names = sorted(path.name for path in folder.iterdir()) if folder.is_dir() else []
+    if other := next((name for name in names if not _SHARD.fullmatch(name)), None):
+        raise SetupError(f"{folder} holds other files than shards, such as {other}")
+
+
+class _Actor:
+    """Ray retries a dead actor's work for ever. So a restarted one scores in a process of its own,
+    where a record that kills costs only itself."""
+
+    def __init__(self, task: RowTask) -> None:
+        import ray
+
+        keep_to_one_thread()
+        has_died = ray.get_runtime_context().was_current_actor_reconstructed
+        self._task, self._worker = task, Worker(pickle.dumps(task)) if has_died else None
+
+    def __call__(self, row: Row) -> Row:
+        return row | {"reply": reply(self._score, row["reply"])}
+
+    def _score(self, packed: bytes) -> list[Row]:
+        batch = list(opened([packed]))
+        return list(opened(self._worker.replies(batch))) if self._worker else self._task(batch)
+
+
+def _read(folder: Path, options: ReadOptions, is_only: bool, item: Row) -> Iterator[Row]:
+    def records() -> Iterator[Record | BadRecord]:
+        try:
+            yield from read_records([item["file"]], options)
+        except SetupError as error:
+            if is_only:
+                raise
+            yield BadRecord(item["file"], str(error))
+
+    has_ended = False
+
+    def next_batch(batches: Iterator[list[Record | BadRecord]]) -> list[Record | BadRecord]:
+        nonlocal has_ended
+        has_ended = True  # unless a batch comes
+        batch = next(batches, [])
+        has_ended = not batch
+        return batch
+
+    batches = in_batches(records(), growing=True)
+    with chdir(folder if folder.is_dir() else Path.cwd()):  # ids name files as they were given
+        for number in count():
+            yield {"place": f"{item['number']:06}-{number:08}", "reply": reply(next_batch, batches)}
+            if has_ended:
+                return
+
+
+def _write_shard(
+    folder: Path, format: str, kept: Sequence[str], is_notable: Callable[[Row], bool], batch: Row
+) -> list[Row | None]:
+    """The name comes from the input, so a retried task replaces its own shard."""
+    if not folder.is_dir():
+        raise SetupError(f"{folder.parent} must be on a file system that every node shares")
+    rows = list(opened(batch["reply"]))
+    if rows:
+        with replacing(folder / f"part-{batch['place'][0]}.{format}") as file:
+            write_file(rows, format, kept, file)
+    return [row if is_notable(row) else None for row in rows]
+
+
+def _replies(dataset: Any) -> Iterable[bytes]:
+    return (row["reply"] for row in dataset.iter_rows())
+
+
+def _cores() -> int:
+    import ray
+
+    return max(1, int(ray.cluster_resources().get("CPU", 1)))
+
+
+def _first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0] or type(error).__name__

@@ -1,0 +1,36 @@
+import io
+import re
+import subprocess
+import sys
+
+from segue import progress
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+def test_a_terminal_is_shown_the_rate_and_the_time_left(monkeypatch):
+    monkeypatch.setattr(sys, "stderr", screen := Terminal())
+    monkeypatch.setenv("TERM", "xterm")
+    with progress.showing_progress():
+        for number in progress.track(iter(range(20)), "records", expected=40):
+            if number == 10:
+                progress._display.get().refresh()
+    plain = re.sub(r"\x1b\[[?\d;]*\w", "", screen.getvalue())
+    assert re.search(r"records .* 25% \d:\d\d:\d\d 10 at [\d,.]+/s", plain)
+
+
+def test_nothing_is_drawn_elsewhere(capsys):
+    with progress.showing_progress():
+        assert list(progress.track(range(3), "records")) == [0, 1, 2]
+    assert capsys.readouterr() == ("", "")
+
+
+def test_help_loads_no_model_and_no_heavy_library():
+    command = [sys.executable, "-X", "importtime", "-m", "segue", "--help"]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
+    assert "segue.cli.app" in loaded
+    assert not loaded & {"numpy", "spacy", "rich", "onnxruntime", "segue.models"}
