@@ -72,6 +72,12 @@ def test_a_repeated_sentence_scores_low_and_is_named(model):
     assert not model.explain(texts.BRIDGE).findings
 
 
+@pytest.mark.filterwarnings("ignore::segue.SegueWarning")
+def test_an_endless_sentence_gains_nothing_by_its_length(model):
+    short, long = (model.score(["zorb glim " * n, "Then more."]).score for n in (1000, 25_000))
+    assert long == pytest.approx(short, abs=0.01)
+
+
 def test_an_intruder_makes_the_weakest_link(model):
     links = model.explain([*texts.STUDY, texts.KITTEN[2]]).links
     assert links[-1].score == min(link.score for link in links)

@@ -26,6 +26,7 @@ _PLACE_EDGES = (2, 5, 12)
 _CONTEXT_WORDS = 64
 _OPENING_WORDS = 4
 _STEM_BITS = 36
+_LONGEST = 100
 _HALF_WEIGHT_RANK = 200
 
 
@@ -103,8 +104,8 @@ class Surface:
         before = np.where(places > 0, np.roll(kinds, 1), -1)
         from_end = self._lengths[owners] - 1 - places
         opening, closing = np.flatnonzero(places < _OPENING_WORDS), np.flatnonzero(from_end < 2)
-        share = (1 / np.sqrt(np.maximum(self._lengths, 1, dtype=np.float32)))[owners]
-        size = np.round(2 * np.log1p(self._lengths)).astype(np.int64)
+        share = _damping(np.maximum(self._lengths, 1))[owners]
+        size = np.round(2 * np.log1p(np.minimum(self._lengths, _LONGEST))).astype(np.int64)
         parts: list[tuple[Ints, Any, tuple[Any, ...]]] = [
             (owners, share, (cue,)),
             (owners, share, (before, kinds)),
@@ -137,7 +138,7 @@ class Surface:
         counts = np.bincount(pair, minlength=len(left))
         shared = csr_array(
             (
-                np.repeat(1 / np.sqrt(1 + counts, dtype=np.float32), counts * len(columns)),
+                np.repeat(_damping(1 + counts), counts * len(columns)),
                 np.stack(columns, axis=1).ravel(),
                 np.concatenate([[0], np.cumsum(counts)]) * len(columns),
             ),
@@ -192,6 +193,11 @@ class Surface:
         first = np.minimum(np.searchsorted(self._stems, wanted), len(self._stems) - 1)
         found = np.flatnonzero(self._stems[first] == wanted)
         return np.repeat(np.arange(len(left)), counts)[found], first[found], second[found]
+
+
+def _damping(counts: Ints) -> Floats:
+    """A weight for each of so many features. Their sum stops growing where real sentences do."""
+    return (np.sqrt(np.minimum(counts, _LONGEST)) / counts).astype(np.float32)
 
 
 def _slots(bits: int, feature: int, *values: Ints) -> Ints:
