@@ -34,6 +34,7 @@ TASKS = ("discrimination", "insertion")
 RANKS = ("standard", 6)
 """Six strata, as cross-validation chose on the prose. It chooses the metric and the cost here."""
 IN_PAPERS = ("entity-specific", "discourse-roles", "related-entities")
+IN_GERMAN = ("fields", "related-entities", "cues", "sentence-vectors")
 PUBLISHED = {
     ("earthquakes", "grid"): "83.6",
     ("accidents", "grid"): "89.9",
@@ -45,7 +46,7 @@ PUBLISHED = {
 }
 HEADER = (
     "published",
-    "standard ranks",
+    "standard ranks, or those named",
     "p against the grid",
     "multiple ranks",
     "p against standard",
@@ -95,9 +96,7 @@ def models(name: str, train: Sequence[Record]) -> Iterator[tuple[str, list[segue
     if name == GERMAN:
         yield "roles, no salience", both(salience=0)
         yield "fields in place of roles", both(kind=FieldsInstead)
-    for feature in (
-        ("fields", "related-entities", "cues") if name == GERMAN else (*IN_PAPERS, "cues")
-    ):
+    for feature in IN_GERMAN if name == GERMAN else (*IN_PAPERS, "cues"):
         extended = both(features=feature)
         yield f"+ {feature}", extended
         if feature == "entity-specific":

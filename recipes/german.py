@@ -4,6 +4,7 @@ python -m recipes.german --data DIR
 """
 
 import argparse
+import re
 from pathlib import Path
 
 import numpy as np
@@ -17,11 +18,13 @@ from segue.models.loading import build
 from segue.models.storage import Stored
 from segue.reading.record import Record
 
-FEATURES = ("fields", "cues")
-TEXTS_A_FILE, SENTENCES_A_TEXT = 900, 24
+FEATURES = ("fields", "cues", "sentence-vectors")
+TEXTS_A_FILE, SENTENCES_A_TEXT = 600, 24
 SHORTEST, LONGEST = 4, 16
 OPENINGS = 0.25
 """Most excerpts start at a later paragraph, or the model learns only how an encyclopedia opens."""
+_BEFORE_A_CLAUSE = re.compile(r"(?<=\w:) (?=[A-ZÄÖÜ]\w*(?: \w+){3})")
+"""Many splitters end a sentence at such a colon, so the model has to meet sentences that do."""
 
 
 def excerpts(data: Path, split: Split) -> list[Document]:
@@ -37,7 +40,8 @@ def excerpts(data: Path, split: Split) -> list[Document]:
             ]
             start = rng.choice(starts) if starts and rng.random() > OPENINGS else 0
             length = rng.integers(SHORTEST, LONGEST + 1)
-            records.append(Record(document=Document(sentences[start : start + length])))
+            parts = (_BEFORE_A_CLAUSE.split(s.text) for s in sentences[start : start + length])
+            records.append(Record(sentences=tuple(part for own in parts for part in own)))
     return parsed(records, "de")
 
 

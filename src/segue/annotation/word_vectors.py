@@ -7,7 +7,7 @@ import numpy as np
 
 from segue.annotation.encoder import word_embeddings
 from segue.annotation.fetching import pinned_folder
-from segue.annotation.word_pieces import split_pieces
+from segue.annotation.word_pieces import BASE_MODEL, split_pieces
 from segue.arrays import Floats
 from segue.languages import Language, Package
 
@@ -18,6 +18,11 @@ def word_vectors(words: Sequence[str], language: Language) -> Floats:
     """A unit vector for each word, in any letter case, or zeros if the word is unknown."""
     package = language.word_vectors
     return unit_rows(_from_package(words, package) if package else _from_pieces(words))
+
+
+def vectors_version(language: Language) -> str:
+    package = language.word_vectors
+    return f"{package.name}@{package.version}" if package else BASE_MODEL
 
 
 def unit_rows(rows: Floats) -> Floats:

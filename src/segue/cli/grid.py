@@ -40,7 +40,7 @@ def grid(
         Option(
             metavar="NAMES",
             help="Draw these in place of the entity grid: entity-specific, discourse-roles, "
-            "related-entities, fields or cues, parted by commas.",
+            "related-entities, fields, cues or sentence-vectors, parted by commas.",
         ),
     ] = None,
     split: opt.SplitMode = opt.Split.auto,

@@ -47,8 +47,9 @@ def train(
         list[str] | None,
         Option(
             metavar="NAMES",
-            help="Grid: add entity-specific, discourse-roles, related-entities, fields or cues, "
-            "parted by commas. auto chooses by cross-validation, and none keeps the plain grid.",
+            help="Grid: add entity-specific, discourse-roles, related-entities, fields, cues or "
+            "sentence-vectors, parted by commas. auto chooses by cross-validation, and "
+            "none keeps the plain grid.",
         ),
     ] = None,
     learn_from: Annotated[

@@ -136,6 +136,7 @@ class GridModel(Model):
         settings: dict[str, Any] = {
             "grid": asdict(grid),
             "features": [extension.name for extension in extensions],
+            "pretrained": sorted({e.pretrained for e in extensions if e.pretrained}),
             "training": training,
             "calibration": asdict(calibration),
         }
@@ -143,7 +144,7 @@ class GridModel(Model):
         if grid.coreference != "none" and self.resolver:
             arrays |= self.resolver.to_store()
         title = f"An entity grid learned from {training.get('learned_from', 'multiple ranks')}"
-        features = {"features": ", ".join(settings["features"]) or None}
+        features = {key: ", ".join(settings[key]) or None for key in ("features", "pretrained")}
         card = trained_card(title, asdict(grid) | features | training)
         return Stored("grid", self.language.code, settings, arrays, card=card)
 

@@ -20,6 +20,7 @@ CASES = [
     for language in (ENGLISH, GERMAN)
     if kind.supports(language)
 ]
+SEEING_FARTHER = ("discourse-roles", "sentence-vectors")  # than the three sentences of a table
 every_extension = pytest.mark.parametrize(("name", "code"), CASES)
 
 
@@ -53,12 +54,12 @@ def test_vectors_links_and_terms_give_one_score(name, code):
     for orders in ([[0, 1, 2, 3, 4, 5], [5, 3, 1, 0, 2, 4]], [[4, 1, 2], [0, 5, 3]], [[2, 0]]):
         totals = represented.vectors(np.array(orders)) @ weights
         assert represented.link_values(np.array(orders), weights).sum(1) == pytest.approx(totals)
-    written, backwards = represented.vectors(np.array([range(6), range(5, -1, -1)])) @ weights
+    written, shuffled = represented.vectors(np.array([range(6), [5, 3, 1, 0, 2, 4]])) @ weights
     assert sum(term.value for term in represented.terms(weights)) == pytest.approx(written)
-    assert written != pytest.approx(backwards)
+    assert written != pytest.approx(shuffled)
 
 
-@pytest.mark.parametrize(("name", "code"), [c for c in CASES if c[0] != "discourse-roles"])
+@pytest.mark.parametrize(("name", "code"), [c for c in CASES if c[0] not in SEEING_FARTHER])
 def test_tables_give_the_score(name, code):
     extension, document = trained(name, code)
     # Under `cues`, an entity of three or more sentences is only approximated.

@@ -9,11 +9,19 @@ from segue.features.extended.entity_specific import EntitySpecific
 from segue.features.extended.extension import Extension
 from segue.features.extended.fields import Fields
 from segue.features.extended.related_entities import RelatedEntities
+from segue.features.extended.sentence_vectors import SentenceVectors
 from segue.languages import Language
 
 __all__ = ["EXTENSIONS", "Extension", "find_extensions"]
 
-_KINDS: list[type[Extension]] = [EntitySpecific, DiscourseRoles, RelatedEntities, Fields, Cues]
+_KINDS: list[type[Extension]] = [
+    EntitySpecific,
+    DiscourseRoles,
+    RelatedEntities,
+    Fields,
+    Cues,
+    SentenceVectors,
+]
 EXTENSIONS = {kind.name: kind for kind in _KINDS}
 
 

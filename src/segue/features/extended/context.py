@@ -59,10 +59,10 @@ class Contextual(Representation):
         return Tables.of(n, runs, opens=alone(np.arange(n)[:, None]), follows=follows)
 
     def terms(self, weights: Floats) -> list[Term]:
-        windows, where = self._windows(np.arange(self.n)[None])
+        windows = written_windows(self.n, self.behind, self.ahead)
         terms = []
         for part in _parts(self.n):
-            values = self.features(windows[where[0, part]]) * weights / max(self.n - 1, 1)
+            values = self.features(windows[part]) * weights / max(self.n - 1, 1)
             for row, column in zip(*np.nonzero(values), strict=True):
                 name, value = self.names[column], float(values[row, column])
                 terms.append(Term(part.start + int(row), name, value, self.reasons.get(name, "")))
@@ -77,6 +77,11 @@ class Contextual(Representation):
         for part in _parts(len(windows)):
             values[part] = self.features(windows[part]) @ weights
         return values
+
+
+def written_windows(n: int, behind: int, ahead: int) -> Ints:
+    places = np.arange(n)[:, None] + np.arange(-behind, ahead + 1)
+    return np.where((places < 0) | (places > n), n, places)
 
 
 def with_empty_row(rows: csr_array) -> csr_array:

@@ -13,13 +13,20 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from segue.annotation.mentions import CONTENT_WORDS
-from segue.annotation.word_vectors import unit_rows, word_vectors
+from segue.annotation.word_vectors import unit_rows, vectors_version, word_vectors
 from segue.arrays import Floats, Ints
 from segue.document import Document, Token
 from segue.features.extended.context import Contextual
 from segue.features.extended.extension import Extension
 from segue.features.extended.first_mentions import FirstMentions
-from segue.features.extended.marks import AGREEMENTS, MANNERS, MARKS, agreements, find_marks
+from segue.features.extended.marks import (
+    AGREEMENTS,
+    ENDINGS,
+    MANNERS,
+    MARKS,
+    agreements,
+    find_marks,
+)
 from segue.features.grid import Grid, grid_from_rows
 from segue.features.representation import Joined, Representation
 from segue.languages import Language
@@ -35,6 +42,7 @@ _NAMES = (
     *(f"{name}, two sentences back" for name in _LIKENESS),
     *(f"opening, {mark}" for mark in MARKS),
     "opening, length",
+    *(f"after {ending}" for ending in ENDINGS),
 )
 _PART_LENGTH = 5  # characters: enough to find "Schule" in "Grundschule"
 Rows: TypeAlias = csr_array | Floats
@@ -42,6 +50,10 @@ Rows: TypeAlias = csr_array | Floats
 
 class Cues(Extension):
     name = "cues"
+
+    @property
+    def pretrained(self) -> str:
+        return vectors_version(self.language)
 
     def represent(self, document: Document) -> Representation:
         return Joined([Neighbours(document, self.language), FirstMentions(document, self.language)])
@@ -73,6 +85,7 @@ class Neighbours(Contextual):
             (subjects, wanted),
             *zip(manners, manners, strict=True),
         ]
+        self._endings = _table(marks, ENDINGS)
         lengths = np.log1p([len(own) for own in tokens]) / 2
         opening = np.column_stack([_table(marks, MARKS), lengths])
         self._opening = opening - opening[:-1].sum(axis=0) / max(self.n, 1)
@@ -81,7 +94,7 @@ class Neighbours(Contextual):
         two_back, before, own = windows.T
         skipping = self._products(two_back, own)[:, : len(_LIKENESS)]
         opening = self._opening[own] * (before == self.n)[:, None]
-        return np.hstack([self._products(before, own), skipping, opening])
+        return np.hstack([self._products(before, own), skipping, opening, self._endings[before]])
 
     def _products(self, first: Ints, second: Ints) -> Floats:
         """For each pair of sides, the first sentence's row times the second's."""

@@ -17,7 +17,7 @@ from segue.annotation.discourse.parser import SENSES, DiscourseParser, Relations
 from segue.annotation.mentions import CONTENT_WORDS
 from segue.arrays import Floats, Ints
 from segue.document import Document
-from segue.features.extended.context import Contextual, with_empty_row
+from segue.features.extended.context import Contextual, with_empty_row, written_windows
 from segue.features.extended.extension import Extension
 from segue.features.grid import Grid, grid_from_rows
 from segue.features.representation import Representation
@@ -130,21 +130,17 @@ class RoleMatrix:
 
     def sequence_counts(self) -> Floats:
         """Every sequence's count in the written order."""
-        counts, (rare, one, two, three) = self.sequences(self._written(3))
+        counts, (rare, one, two, three) = self.sequences(written_windows(self.n, 3, 1))
         return np.einsum("u,us,ua,ub,uc->sabc", counts.sum(0), rare, one, two, three, optimize=True)
 
     def as_written(self) -> Grid:
         if not self.n:
             return self.fixed
-        (cells,) = self.cells(self._written(1))
+        (cells,) = self.cells(written_windows(self.n, 1, 1))
         masks = np.unique(np.append(cells.data, 0))
         cells.data = np.searchsorted(masks, cells.data)
         symbols = ["+".join(ROLES[r] for r in np.flatnonzero(row)) for row in _roles(masks)]
         return replace(self.fixed, cells=cells, symbols=("-", *symbols[1:]))
-
-    def _written(self, behind: int) -> Ints:
-        places = np.arange(self.n)[:, None] + np.arange(-behind, 2)
-        return np.where(places < 0, self.n, places)
 
 
 class RoleSequences(Contextual):

@@ -26,6 +26,11 @@ class Extension(ABC):
     def supports(cls, language: Language) -> bool:
         return True
 
+    @property
+    def pretrained(self) -> str | None:
+        """The name and version of what it fetches, which a saved model records."""
+        return None
+
     def trained(self, documents: Sequence[Document]) -> list[Self]:
         """Ready to represent. Where a setting is open, one for each value, to be chosen among."""
         return [self]

@@ -29,14 +29,18 @@ MARKS = (
 )
 MANNERS = ("past tense", "modal verb", "negation", "number", "pronoun subject")
 """What neighbours tend to have in common."""
+ENDINGS = ("a question", "an unfinished sentence")
+"""What calls for a next sentence."""
+_ENDING_OF = {"?": ENDINGS[0], **dict.fromkeys(":;,", ENDINGS[1])}
 _LONGEST_CONNECTIVE, _LEADING_WORDS, _INNER_REACH = 4, 2, 8
 _EXPLETIVES = frozenset({"expl", "ep", "ph"})
 
 
 def find_marks(sentence: Sentence, language: Language) -> set[str]:
-    """Those of `MARKS` and `MANNERS` that hold."""
+    """Those of `MARKS`, `MANNERS` and `ENDINGS` that hold."""
     words = [token for token in sentence.tokens if token.pos != "PUNCT"]
     marks = {*_word_marks(words, language), *_manners(words)}
+    marks |= {_ENDING_OF[last.text] for last in sentence.tokens[-1:] if last.text in _ENDING_OF}
     subject = next((m for m in sentence.mentions if m.role == Role.SUBJECT), None)
     if subject:
         form = mention_form(subject, sentence.tokens, language)

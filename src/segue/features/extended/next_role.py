@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import log_softmax
 
 from segue.arrays import Floats, Ints
-from segue.features.extended.context import Contextual, with_empty_row
+from segue.features.extended.context import Contextual, with_empty_row, written_windows
 from segue.features.grid import Grid
 from segue.features.transitions import window_codes
 
@@ -64,9 +64,10 @@ def fit_next_role(grids: Sequence[Grid], traits: Sequence[Floats]) -> Floats:
 def _role_counts(grid: Grid) -> Floats:
     """[entity, history, role] in the written order."""
     roles, (n, entities) = len(grid.symbols), grid.cells.shape
-    cells = np.pad(grid.cells.toarray(), ((2, 0), (0, 0)))
-    outside = np.maximum(2 - np.arange(n), 0)[:, None]
-    histories = (outside * roles + cells[:-2]) * roles + cells[1:-1]
-    counts = np.zeros((entities, 3 * roles**2, roles))
-    np.add.at(counts, (np.arange(entities), histories, cells[2:]), 1)
-    return counts
+    windows = written_windows(n, 2, 0)
+    outside = (windows == n).sum(axis=1)
+    codes = window_codes(with_empty_row(grid.cells), windows, roles).tocoo()
+    counts = np.zeros((entities, 3, roles**3))
+    np.add.at(counts, (codes.col, outside[codes.row], codes.data), 1)
+    counts[..., 0] = np.bincount(outside, minlength=3) - counts.sum(axis=-1)
+    return counts.reshape(entities, 3 * roles**2, roles)

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from segue.annotation.word_vectors import word_vectors
+from segue.annotation.word_vectors import vectors_version, word_vectors
 from segue.arrays import Floats
 from segue.document import Document
 from segue.features.extended.extension import Extension
@@ -23,6 +23,10 @@ _NAMED_MEMBERS = 3
 
 class RelatedEntities(Extension):
     name = "related-entities"
+
+    @property
+    def pretrained(self) -> str:
+        return vectors_version(self.language)
 
     def trained(self, documents: Sequence[Document]) -> list[Self]:
         return [replace(self, arrays={"threshold": np.array(value)}) for value in THRESHOLDS]
