@@ -4,7 +4,6 @@ python -m recipes.coreference.train --data DIR
 """
 
 import argparse
-import json
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,27 +11,28 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from safetensors.numpy import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
 from recipes.coreference.gum import found_spans, gold_mentions, match, read_gum, reparsed
 from recipes.coreference.scoring import conll_scores, resolver_labels
+from recipes.coreference.words import word_arrays
 from segue.annotation.annotator import Annotator
 from segue.annotation.coreference.candidates import N_BANDS, RANK_BANDS, Candidates, read_in
 from segue.annotation.coreference.pairs import PairFeatures
 from segue.annotation.coreference.profiles import Profile, profiles_of
 from segue.annotation.coreference.resolver import BUNDLED, Lexicon, Resolver
-from segue.annotation.word_pieces import base_file
 from segue.arrays import Arrays
 from segue.document import Document
 from segue.languages import ENGLISH
 
-MENTION_WIDTH, PAIR_WIDTH, VECTOR_WIDTH = 96, 64, 48
+MENTION_WIDTH, PAIR_WIDTH = 96, 64
 LEAST_DOCUMENTS_A_CUE = 5
-EPOCHS, BATCH_MENTIONS, LEARNING_RATE, WEIGHT_DECAY = 8, 256, 6e-3, 0.05
-CUE_DROPOUT, STATE_DROPOUT = 0.15, 0.2
-THRESHOLDS = (-1.5, -1.0, -0.5, 0.0, 0.5)
+EPOCHS, BATCH_MENTIONS, LEARNING_RATE, WEIGHT_DECAY = 3, 256, 6e-3, 0.05
+# Words are soon learned by heart, while agreement and syntax are slow to be learned.
+PACES = {"cue": 0.5, "pair": 4}
+CUE_DROPOUT, STATE_DROPOUT, HIDING = 0.15, 0.2, 0.7
+THRESHOLDS = (-2.0, -1.5, -1.0, -0.5, 0.0)
 
 
 class Example(NamedTuple):
@@ -44,6 +44,7 @@ class Example(NamedTuple):
     sentence_bands: Tensor
     pairs: Tensor
     is_right: Tensor
+    is_pronoun: Tensor
 
 
 class Network(nn.Module):
@@ -74,6 +75,11 @@ class Network(nn.Module):
         )
         states = functional.dropout((cues + example.meanings @ self.meaning).relu(), STATE_DROPOUT)
         earlier, is_right = example.earlier[rows], example.is_right[rows]
+        # A pronoun's easiest antecedent is the pronoun before it. So that it also learns to find
+        # its noun, other pronouns are often hidden from it.
+        pronouns = example.is_pronoun[earlier] & example.is_pronoun[rows, None]
+        must_find_noun = (is_right & ~pronouns).any(1) & (torch.rand(len(earlier)) < HIDING)
+        earlier = earlier.masked_fill(pronouns & must_find_noun[:, None], -1)
         hidden = (
             example.pairs[rows].float() @ self.pair
             + (states[rows] @ self.anaphor + self.bias)[:, None]
@@ -96,19 +102,6 @@ class Network(nn.Module):
 _RANK_BANDS = torch.tensor(RANK_BANDS)
 
 
-def word_vectors() -> Arrays:
-    """MiniLM's input vectors of whole words, cut to their main components."""
-    vocabulary = json.loads(base_file("tokenizer.json").read_bytes())["model"]["vocab"]
-    words = sorted(word for word in vocabulary if word.isalpha() and word.isascii())
-    table = load_file(base_file("model.safetensors"))["embeddings.word_embeddings.weight"]
-    vectors = table[[vocabulary[word] for word in words]]
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    vectors -= vectors.mean(axis=0)
-    vectors = vectors @ np.linalg.eigh(vectors.T @ vectors)[1][:, -VECTOR_WIDTH:]
-    steps = np.round(15 * vectors / np.abs(vectors).max(axis=1, keepdims=True))
-    return {"words": np.array(words), "word_vectors": steps.astype(np.int8)}
-
-
 def common_cues(documents: Sequence[Sequence[Profile]]) -> np.ndarray:
     counts = Counter(cue for own in documents for cue in {c for p in own for c in p.cues})
     return np.array(sorted(cue for cue, n in counts.items() if n >= LEAST_DOCUMENTS_A_CUE))
@@ -120,7 +113,7 @@ def example(
     counts = np.array([len(sentence.mentions) for sentence in document.sentences])
     reading = read_in(np.arange(len(document))[None], counts)
     meanings = lexicon.meanings(profiles)
-    features = PairFeatures(profiles, reading.position, meanings[:, 0])
+    features = PairFeatures(profiles, reading.position, meanings)
     earlier, bands = Candidates(reading, features.heads).of(reading.mention)
     pairs = features.of(np.repeat(reading.mention, earlier.shape[1]), earlier.ravel())
     spans, names = zip(*gold_mentions(gold), strict=True)
@@ -129,11 +122,12 @@ def example(
     cues = [torch.tensor(row, dtype=torch.long) for row in lexicon.cues(profiles).tolil().rows]
     return Example(
         nn.utils.rnn.pad_sequence(cues, batch_first=True, padding_value=-1),
-        torch.tensor(meanings).flatten(1),
+        torch.tensor(np.hstack(meanings)),
         torch.tensor(earlier),
         torch.tensor(bands),
         torch.tensor(pairs.reshape(*earlier.shape, -1), dtype=torch.bfloat16),
         torch.tensor((chains[:, None] == chains[earlier]) & (earlier >= 0)),
+        torch.tensor([profile.is_pronoun for profile in profiles]),
     )
 
 
@@ -145,9 +139,13 @@ def fit(examples: Sequence[Example], n_cues: int) -> Arrays:
         for own in examples
         for start in range(0, len(own.cues), BATCH_MENTIONS)
     ]
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
+    groups = [
+        {"params": [own], "lr": LEARNING_RATE * PACES.get(name, 1)}
+        for name, own in network.named_parameters()
+    ]
+    optimiser = torch.optim.AdamW(groups, weight_decay=WEIGHT_DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, LEARNING_RATE, EPOCHS * len(batches), pct_start=0.1
+        optimiser, [group["lr"] for group in groups], EPOCHS * len(batches), pct_start=0.1
     )
     for _ in range(EPOCHS):
         for index in torch.randperm(len(batches)).tolist():
@@ -181,9 +179,9 @@ def main() -> None:
     # Each text is seen in spaCy's parse and in its gold one, so that CoNLL-U input works too.
     documents = reparsed(gold) + Annotator(ENGLISH).annotate(gold)
     profiles = [[p for s in d.sentences for p in profiles_of(s)] for d in documents]
-    arrays = {"cues": common_cues(profiles), **word_vectors()}
+    arrays = {"cues": common_cues(profiles), **word_arrays()}
     if options.no_vectors:
-        arrays["word_vectors"][:] = 0
+        arrays["word_vectors"][:], arrays["word_genders"][:] = 0, 33
     lexicon = Lexicon(arrays)
     examples = [example(*own, lexicon) for own in zip(documents, gold * 2, profiles, strict=True)]
     arrays |= fit(examples, len(arrays["cues"]))

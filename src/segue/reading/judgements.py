@@ -68,7 +68,7 @@ def read_pairs(path: Path) -> list[Pair]:
                 pairs.append(as_pair(json.loads(line)))
             except (ValueError, RecursionError, SetupError):
                 raise SetupError(
-                    f'{path}:{number}: expected a line such as {{"better": ID, "worse": ID}}'
+                    f'{path}:{number}: expected a line such as {{"better": "a", "worse": "b"}}'
                 ) from None
     if not pairs:
         raise SetupError(f"{path}: the file holds no pairs")
@@ -79,9 +79,9 @@ def as_pair(pair: object) -> Pair:
     if isinstance(pair, Mapping):
         pair = [find_field(pair, "better"), find_field(pair, "worse")]
     match pair:
-        case [str() | int() as better, str() | int() as worse]:
+        case [str() | int() as better, str() | int() as worse] if str(better) != str(worse):
             return str(better), str(worse)
-    raise SetupError("a pair needs the ids of a 'better' and a 'worse' record")
+    raise SetupError("a pair needs the ids of two different records, 'better' and 'worse'")
 
 
 def paired_records(records: Sequence[Record], pairs: Sequence[Pair]) -> list[Record]:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from segue.annotation.coreference.lexicon import Meanings
 from segue.annotation.coreference.profiles import Profile
 from segue.arrays import Floats, Ints
 
@@ -23,19 +24,21 @@ _COMPARED_SETS = np.array(
         (_NUMBERS, _NUMBERS),
     ]
 ).T
+_PERSON_AND_NUMBER = slice(1, 3)
 _TOKEN_GAPS = np.array([1, 2, 4, 8, 16])
 
 
 class PairFeatures:
     """The profiles of one document's mentions, packed so that many pairs are compared at once."""
 
-    def __init__(self, profiles: Sequence[Profile], sentence_of: Ints, meanings: Floats) -> None:
+    def __init__(self, profiles: Sequence[Profile], sentence_of: Ints, meanings: Meanings) -> None:
         ids = {"": 0}
         self._traits = np.array(
             [[ids.setdefault(trait, len(ids)) for trait in p.traits] for p in profiles], np.int32
         )
         self._sets = np.array([list(map(_as_bits, p.word_sets)) for p in profiles], np.uint64)
         self._places = np.array([p.places for p in profiles], np.int32)
+        self._is_pronoun = np.array([[p.is_pronoun] for p in profiles])
         self._sentence_of, self._meanings = sentence_of, meanings
 
     @property
@@ -49,15 +52,20 @@ class PairFeatures:
         our_words = self._sets[:, _COMPARED_SETS[0]][anaphors]
         their_words = self._sets[:, _COMPARED_SETS[1]][antecedents]
         shared = our_words & their_words
+        differs = known & (ours != theirs)
+        gender = np.log(_products(self._meanings.gender, anaphors, antecedents) + 0.02) + 1
         columns = [
             known & (ours == theirs),
-            known & (ours != theirs),
+            differs,
             (shared > 0) & (shared == our_words),
             (shared > 0) & (shared == their_words),
             shared > 0,
             (shared == 0) & (our_words > 0) & (their_words > 0),
             self._syntax(anaphors, antecedents),
-            np.einsum("ij,ij->i", self._meanings[anaphors], self._meanings[antecedents])[:, None],
+            _products(self._meanings.head, anaphors, antecedents),
+            gender,
+            # Agreement binds a pronoun far more than a noun, so it has columns of its own.
+            self._is_pronoun[anaphors] * np.hstack([gender, 2 * differs[:, _PERSON_AND_NUMBER]]),
         ]
         return np.concatenate(columns, axis=1, dtype=np.float32)
 
@@ -76,6 +84,10 @@ class PairFeatures:
         syntax = np.zeros((len(anaphors), facts.shape[1]), dtype=np.int8)
         syntax[together] = facts
         return syntax
+
+
+def _products(vectors: Floats, left: Ints, right: Ints) -> Floats:
+    return np.einsum("ij,ij->i", vectors[left], vectors[right])[:, None]
 
 
 def _as_bits(words: frozenset[str]) -> int:

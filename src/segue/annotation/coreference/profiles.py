@@ -19,12 +19,13 @@ _CLAUSE_PARTS = frozenset({"cop", "nsubj", "aux", "mark", "advcl", "obl", "case"
 class Profile(NamedTuple):
     cues: list[str]
     """Named facts about the mention alone, each of which has learned weights."""
+    is_pronoun: bool
     traits: tuple[str, ...]
-    """Values that two mentions can share or differ in; empty if unknown. The head comes first."""
+    """Values that two mentions can share or differ in, or empty: head, person, number, and more."""
     word_sets: tuple[frozenset[str], ...]
     """The head, all words, modifiers, names and numbers."""
     words: tuple[str, str]
-    """The head and the first word of the name, whose vectors stand for the mention's meaning."""
+    """The head, and the first word of the name that it heads."""
     places: tuple[int, ...]
     """Token indices: the head, its governor, that one's governor, and the phrase's two ends."""
 
@@ -119,15 +120,16 @@ def _profile(mention: Mention, tokens: Sequence[Token], children: list[list[int]
     core_words = [t.lemma.casefold() for t in core]
     return Profile(
         cues=sorted(cues),
+        is_pronoun=is_pronoun,
         traits=(
             head,
+            person,
+            number,
             " ".join(t.text.lower() for t in in_phrase if t.pos != "DET" and t.tag != "POS"),
             " ".join(core_words),
             "" if is_pronoun else head[:4],
             "" if is_pronoun else head[-4:],
             initials or (word.replace(".", "") if tokens[last].text.isupper() else ""),
-            person,
-            number,
             gender,
             mention.role.symbol,
             governor.lemma.lower(),

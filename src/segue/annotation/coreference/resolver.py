@@ -4,16 +4,15 @@ A small network scores each pair of mentions once, for every band of distance. R
 is then a matter of look-ups: each mention takes its best candidate, if that beats having none.
 """
 
-from collections.abc import Sequence
 from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from segue.annotation.coreference.candidates import RANK_BANDS, Candidates, Reading, read_in
+from segue.annotation.coreference.lexicon import Lexicon
 from segue.annotation.coreference.pairs import PairFeatures
-from segue.annotation.coreference.profiles import Profile, profiles_of
+from segue.annotation.coreference.profiles import profiles_of
 from segue.arrays import Arrays, Floats, Ints
 from segue.document import Document
 from segue.languages import Language
@@ -22,29 +21,6 @@ BUNDLED = Path(__file__).parent / "bundled"
 _STORED_PREFIX = "resolver."
 _MENTIONS_AT_ONCE = 512
 _MOST_TABLED_MENTIONS = 400
-
-
-class Lexicon:
-    """Turns profiles into the network's input."""
-
-    def __init__(self, arrays: Arrays) -> None:
-        self._column_of = {cue: column for column, cue in enumerate(arrays["cues"].tolist())}
-        self._row_of = {word: row for row, word in enumerate(arrays["words"].tolist())}
-        self._vectors = arrays["word_vectors"]
-
-    def cues(self, profiles: Sequence[Profile]) -> csr_array:
-        known = [[self._column_of[c] for c in p.cues if c in self._column_of] for p in profiles]
-        columns = np.array([column for row in known for column in row], dtype=np.int32)
-        return csr_array(
-            (np.ones(len(columns), np.float32), columns, np.cumsum([0, *map(len, known)])),
-            shape=(len(profiles), len(self._column_of)),
-        )
-
-    def meanings(self, profiles: Sequence[Profile]) -> Floats:
-        """Mentions by their two words by a unit vector, which is zero for an unknown word."""
-        rows = np.array([[self._row_of.get(word, -1) for word in p.words] for p in profiles])
-        vectors = self._vectors[rows].astype(np.float32) * (rows >= 0)[..., None]
-        return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1)
 
 
 class Resolver:
@@ -87,9 +63,9 @@ class Antecedents:
             return
         meanings = resolver.lexicon.meanings(profiles)
         sentence_of = np.repeat(np.arange(len(document)), self._counts)
-        self._pairs = PairFeatures(profiles, sentence_of, meanings[:, 0])
+        self._pairs = PairFeatures(profiles, sentence_of, meanings)
         states = resolver.lexicon.cues(profiles) @ self._weights["cue"]
-        states += meanings.reshape(self._size, -1) @ self._weights["meaning"]
+        states += np.hstack(meanings) @ self._weights["meaning"]
         states = np.maximum(states, 0)
         self._as_anaphor = states @ self._weights["anaphor"] + self._weights["bias"]
         self._as_antecedent = states @ self._weights["antecedent"]
