@@ -4,7 +4,7 @@ import gzip
 import json
 import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -77,3 +77,13 @@ def windows_of(
             starts = [0] if openings else range(rng.integers(n % size + 1), n - size + 1, size)
             windows += [text.sentences[start : start + size] for start in starts]
     return [windows[index] for index in sorted(rng.permutation(len(windows))[:count])]
+
+
+def whole_works(texts: Sequence[Text]) -> list[tuple[Sentence, ...]]:
+    """A work's pieces joined again, with their paragraphs."""
+    works: dict[str, list[Sentence]] = {}
+    for text in texts:
+        own = works.setdefault(text.id.partition("#")[0], [])
+        offset = own[-1].paragraph + 1 if own else 0
+        own += [replace(s, paragraph=s.paragraph + offset) for s in text.sentences]
+    return list(map(tuple, works.values()))

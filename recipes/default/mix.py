@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from recipes.parse_cache import parsed
-from recipes.prose import Text, read_prose
+from recipes.prose import Text, read_prose, whole_works
 from segue.document import Document
 from segue.models.default import DefaultModel, mixing
 from segue.models.default.assessment import Mixture
@@ -22,7 +22,7 @@ from segue.models.storage import Stored, write_model
 from segue.reading.record import Record
 
 PASSAGES_A_FILE, PASSAGE_SIZES = 110, (3, 4, 5, 6, 8, 8, 8, 10, 12)
-CALIBRATION_A_FILE, CALIBRATION_SIZES = 70, (4, 8, 8, 8, 8, 8, 12, 12, 24, 48)
+CALIBRATION_A_FILE, LONGEST_CALIBRATED = 40, 200
 OPENING_SHARE = 0.6
 WITH_PARAGRAPHS = 0.6
 
@@ -83,8 +83,13 @@ def mix(model: DefaultModel, data: Path) -> Stored:
     signals = [order_signals(model.evidence(p.document, p.encoded, None)) for p in passages]
     mixture = Mixture(mixing.with_every_cue(weights), fit_order_weights(signals, AS_FINE_TUNED))
 
-    held_out = draw_passages(model, read_prose(data, "dev"), CALIBRATION_A_FILE, CALIBRATION_SIZES)
-    evidences = [model.evidence(p.document, p.encoded, None) for p in held_out]
+    works = [
+        Record(document=Document(work[:LONGEST_CALIBRATED]))
+        for texts in read_prose(data, "dev").values()
+        for work in [work for work in whole_works(texts) if len(work) >= 4][:CALIBRATION_A_FILE]
+    ]
+    held_out = parsed(works)
+    evidences = list(map(model.evidence, held_out, model.encode(held_out), [None] * len(works)))
     mixture, calibration = mixing.fit_scales(evidences, mixture)
     return replace(
         model.stored,

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from segue.annotation.normalise import normalise
-from segue.annotation.word_pieces import base_file, split_pieces
+from segue.annotation.word_pieces import MINILM, split_pieces
 from segue.arrays import Floats, Ints
 from segue.errors import SetupError
 
@@ -77,14 +77,7 @@ class Encoder:
 @cache
 def word_embeddings() -> Floats:
     """Fine-tuning leaves them unchanged, so they come from the base model."""
-    from safetensors import SafetensorError, safe_open
-
-    path = base_file("model.safetensors")
-    try:
-        with safe_open(path, "numpy") as weights:  # type: ignore[no-untyped-call,unused-ignore]
-            return weights.get_tensor("embeddings.word_embeddings.weight")
-    except SafetensorError as error:
-        raise SetupError(f"{path} is damaged ({error}); delete it and run again") from error
+    return MINILM.weights.get_tensor("embeddings.word_embeddings.weight")
 
 
 def _thread_count() -> int:

@@ -7,7 +7,7 @@ import numpy as np
 
 from segue.annotation.encoder import word_embeddings
 from segue.annotation.fetching import pinned_folder
-from segue.annotation.word_pieces import BASE_MODEL, split_pieces
+from segue.annotation.word_pieces import MINILM, split_pieces
 from segue.arrays import Floats
 from segue.languages import Language, Package
 
@@ -22,7 +22,7 @@ def word_vectors(words: Sequence[str], language: Language) -> Floats:
 
 def vectors_version(language: Language) -> str:
     package = language.word_vectors
-    return f"{package.name}@{package.version}" if package else BASE_MODEL
+    return f"{package.name}@{package.version}" if package else MINILM.name
 
 
 def unit_rows(rows: Floats) -> Floats:

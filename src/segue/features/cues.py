@@ -22,6 +22,8 @@ _PERSONS = words(
     "uncle aunt friend king queen prince princess lady gentleman fellow chief judge guest wolf fox"
 )
 _PERSON_ENDINGS = ("er", "or", "ist", "ian", "man", "ent", "ant", "ee", "ess", "ot")
+_PLACE_AND_TIME_PREPOSITIONS = words("in into near across through during since until throughout")
+_DAYS = words("monday tuesday wednesday thursday friday saturday sunday")
 _ALWAYS_AT_HAND = words(
     "world time day night morning evening year week month future past end beginning way sun moon "
     "sky earth public paper work study article post report chapter case fact rest internet"
@@ -121,9 +123,16 @@ def _offers(mention: Mention, tokens: tuple[Token, ...]) -> list[str]:
             offers.append("=plural")
         if not is_plural:
             offers.append("=neuter")
-            if head.pos == "PROPN" or word in _PERSONS or word.endswith(_PERSON_ENDINGS):
+            if _may_be_a_person(head, tokens):
                 offers += ["=masculine", "=feminine"]
     return offers
+
+
+def _may_be_a_person(noun: Token, tokens: tuple[Token, ...]) -> bool:
+    word = noun.text.lower()
+    if tokens[noun.head].text.lower() in _PLACE_AND_TIME_PREPOSITIONS or word in _DAYS:
+        return False
+    return noun.pos == "PROPN" or word in _PERSONS or word.endswith(_PERSON_ENDINGS)
 
 
 def _stem(token: Token) -> str:

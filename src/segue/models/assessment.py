@@ -60,9 +60,16 @@ class Assessment(ABC):
     def findings(self) -> list[Finding]:
         return []
 
-    def is_worth_making(self, move: Move, total_gain: float) -> bool:
-        """One move among many sentences shifts the score less, and may matter as much."""
-        return move.gain > _LEAST_MOVE_GAIN * min(1, 8 / len(self.document))
+    def merit(self, move: Move, total_gain: float) -> float:
+        """How strongly a move is suggested; at 0 or below it is not. One move among many sentences
+        shifts the score less, and may matter as much."""
+        start = self._written_total
+        before, after = self.scaled(np.array([start, start + total_gain]))
+        return float(after - before) - _LEAST_MOVE_GAIN * min(1, 8 / len(self.document))
+
+    @cached_property
+    def _written_total(self) -> float:
+        return float(self.totals(self.written)[0])
 
     def scores(self, orders: Ints) -> list[float | None]:
         if self.reason:

@@ -13,6 +13,7 @@ from segue.models.results import Explanation, Link, Move, Score
 MAX_REASONS, MAX_MOVES = 3, 3
 _REACH = 12  # in a longer text, sentences move within this distance of a weak link
 _WEAK_LINKS_TRIED = 8
+_MOVES_WEIGHED = 40
 _BLOCK_SIZES = (1, 2, 3)
 
 
@@ -64,20 +65,24 @@ def _best_moves(assessment: Assessment, strengths: Floats) -> list[Move]:
     promising: dict[Move, float] = {}
     for start in np.unique(np.clip(weakest - _REACH, 0, n - size)).tolist():
         totals = assessment.totals(orders + start)
-        for index in np.argsort(-totals[1:], kind="stable")[: 4 * MAX_MOVES]:
-            move = replace(
-                local[index], sentence=local[index].sentence + start, to=local[index].to + start
-            )
-            promising[move] = totals[index + 1] - totals[0]
+        gains = (totals[1:] - totals[0]) * size / n  # totals are means
+        for index in np.argsort(-gains, kind="stable")[:_MOVES_WEIGHED]:
+            own = local[index]
+            move = replace(own, sentence=own.sentence + start, to=own.to + start)
+            promising[move] = assessment.merit(move, gains[index])
     moves = sorted(promising, key=promising.__getitem__, reverse=True)[: 4 * MAX_MOVES]
     totals = assessment.totals(np.array([range(n), *(move.apply(n) for move in moves)]))
     scores = assessment.scaled(totals)
-    best: dict[tuple[int, int], Move] = {}
-    for index in np.argsort(-totals[1:], kind="stable").tolist():
+    merits = np.array(
+        [assessment.merit(m, t - totals[0]) for m, t in zip(moves, totals[1:], strict=True)]
+    )
+    best: list[Move] = []
+    for index in np.argsort(-merits, kind="stable")[: np.sum(merits > 0)].tolist():
         move = replace(moves[index], gain=float(scores[index + 1] - scores[0]))
-        if assessment.is_worth_making(move, float(totals[index + 1] - totals[0])):
-            best.setdefault((move.sentence, move.length), move)
-    return list(best.values())[:MAX_MOVES]
+        is_new = all((move.sentence, move.length) != (b.sentence, b.length) for b in best)
+        if is_new and 0 < move.gain <= (best[-1].gain if best else 1):
+            best.append(move)
+    return best[:MAX_MOVES]
 
 
 def moves_within(n: int) -> list[Move]:

@@ -29,6 +29,7 @@ REASONS = {
     "short sentence": "",
     "fragment": "has no main verb",
     "source gap": "",
+    "source broken": "",
     "source goes back": "goes back in the source",
     "source jump": "jumps to a distant part of the source",
     "source late start": "starts in the middle of the source",
@@ -88,6 +89,10 @@ class SummaryAssessment(DefaultAssessment):
         distance = np.log1p(np.minimum(np.abs(steps - 1), FAR_JUMP)) / np.log1p(FAR_JUMP)
         return {
             "source gap": is_link * (steps != 1) * 1.0,
+            "source broken": np.broadcast_to(
+                (steps[:, 1:] != 1).any(axis=1, keepdims=True), steps.shape
+            )
+            * 1.0,
             "source goes back": (steps < 0) * 1.0,
             "source jump": is_link * distance,
             "source late start": ~is_link * distance,

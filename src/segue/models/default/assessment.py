@@ -38,6 +38,12 @@ class Mixture:
     """What a move must add to the sum of the terms, in a text of eight, to be suggested."""
 
 
+def handicap(move: Move) -> float:
+    """How much more a move must gain, as a share, than one sentence moved far. Chance gains in
+    sound prose come mostly from moving blocks and from swapping neighbours."""
+    return 0.7 * (move.length > 1) + 0.25 * max(0, 3 - abs(move.to - move.sentence))
+
+
 class DefaultAssessment(Assessment):
     """The total is the weighted signals' mean over the sentences."""
 
@@ -93,11 +99,11 @@ class DefaultAssessment(Assessment):
     def findings(self) -> list[Finding]:
         return self._reasons.findings()
 
-    def is_worth_making(self, move: Move, total_gain: float) -> bool:
+    def merit(self, move: Move, total_gain: float) -> float:
         """A longer text offers more moves, and so more that gain by chance."""
         n = len(self.document)
         by_chance = 1 + 0.25 * np.log(max(1, n / _EVEN_LENGTH))
-        return bool(total_gain * n > self.mixture.least_move_gain * by_chance)
+        return float(total_gain * n - self.mixture.least_move_gain * (by_chance + handicap(move)))
 
     def _link_sums(self, signals: Columns, left_out: Collection[str] = ()) -> Floats:
         weights = self.mixture.link_weights or self.mixture.weights

@@ -17,7 +17,7 @@ from segue.learning.ranker import Query, fit_ranker
 from segue.learning.ranks import pair_weights
 from segue.models.assessment import Assessment
 from segue.models.calibration import TYPICAL_SCORE, Calibration
-from segue.models.default.assessment import DefaultAssessment, Mixture
+from segue.models.default.assessment import DefaultAssessment, Mixture, handicap
 from segue.models.default.evidence import Evidence
 from segue.models.default.model import DefaultModel
 from segue.models.default.signals import SIGNALS, Placed
@@ -27,17 +27,20 @@ from segue.reading.record import Record
 
 COST = 1.0
 SHUFFLES = 20
-WEAK_LINK_SHARE, SUGGESTION_SHARE = 0.05, 0.16
+WEAK_LINK_SHARE, SUGGESTION_SHARE = 0.05, 0.15
 """Of sound prose, this share of links is called weak, and this share of excerpts gets a move."""
 _INTRUDERS, _NEAREST = 3, 30
 _TEXTS_COMPARED, _ACROSS_TEXTS_WEIGHT = 8, 0.04
-# In units of the weight of the encoder's link terms. Few training texts have a real ending, and
-# the near copies keep their wording, so the ranker sees too little of endings and paraphrases.
-_LEAST_WEIGHTS, _LEAST_FAULT_WEIGHT = {"closes": 0.3, "same meaning": 4.0, "same words": 2.0}, 0.05
+# In units of the weight of the encoder's link terms. Few training texts have a real ending, the
+# near copies keep their wording and the intruders their topic, so the ranker undervalues these.
+_LEAST_WEIGHTS, _LEAST_FAULT_WEIGHT = (
+    {"closes": 0.3, "same meaning": 4.0, "same words": 2.0, "stranger": 2.0},
+    0.05,
+)
 _EXCUSED_BY_A_BREAK = 0.7
 _EXCERPT = 8
-_PREFIXES = (2, 3, 4, 6, 12, 24, 48)
-_FEWEST_TO_MEASURE = 20
+_PREFIXES = (2, 3, 4, 6, 8, 12, 16, 24, 48, 96, 192)
+_FEWEST_TO_MEASURE = 10
 
 
 @dataclass(frozen=True)
@@ -187,33 +190,40 @@ def fit_scales(
     mixture = replace(mixture, link_slope=float(slope), typical_link=typical)
     assessments = [DefaultAssessment(evidence, mixture, Calibration()) for evidence in evidences]
 
-    gains = []
-    for assessment in track(assessments, "trying moves"):
-        if abs((n := len(assessment.document)) - _EXCERPT) <= 1:
-            moved = assessment.totals(np.array([range(n), *(m.apply(n) for m in moves_within(n))]))
-            gains.append((moved[1:].max() - moved[0]) * n)
+    rng = np.random.default_rng(abs(seed))
+    gains = [gain for a in track(assessments, "trying moves") for gain in _chance_gains(a, rng)]
     if len(gains) >= _FEWEST_TO_MEASURE:
         least = max(float(np.quantile(gains, 1 - SUGGESTION_SHARE)), mixture.least_move_gain / 2)
         mixture = replace(mixture, least_move_gain=least)
-    return mixture, _calibration(assessments, np.random.default_rng(abs(seed)))
+    return mixture, _calibration(assessments, rng)
+
+
+def _chance_gains(assessment: Assessment, rng: np.random.Generator) -> list[float]:
+    """What the best move gains, after its handicap, in one or two excerpts of a sound text."""
+    moves = moves_within(_EXCERPT)
+    orders = np.array([range(_EXCERPT), *(move.apply(_EXCERPT) for move in moves)])
+    hurdles = 1 + np.array(list(map(handicap, moves)))
+    starts = _EXCERPT * rng.permutation(len(assessment.document) // _EXCERPT)[:2]
+    totals = (assessment.totals(orders + start) * _EXCERPT for start in starts)
+    return [float(np.max((own[1:] - own[0]) / hurdles)) for own in totals]
 
 
 def _calibration(assessments: Sequence[Assessment], rng: np.random.Generator) -> Calibration:
-    """The effect of length is measured between starts of the same texts. Across texts it would be
-    mixed up with genre, since abstracts are short and stories long."""
-    shifts: dict[int, list[float]] = {length: [] for length in _PREFIXES}
+    """Each text's start is measured at every length that it reaches, and a smooth curve is drawn
+    through the medians."""
+    at_length: dict[int, list[float]] = {length: [] for length in _PREFIXES}
     whole = []
     for assessment in track(assessments, "calibrating"):
         n = len(assessment.document)
         whole.append([n, *assessment.totals(np.array([np.arange(n), rng.permutation(n)]))])
-        if n >= _EXCERPT:
-            lengths = [_EXCERPT, *(length for length in _PREFIXES if length <= n)]
-            even, *others = (assessment.totals(np.arange(length)[None])[0] for length in lengths)
-            for length, total in zip(lengths[1:], others, strict=True):
-                shifts[length].append(total - even)
-    means = {n: float(np.mean(own)) for n, own in shifts.items() if len(own) >= _FEWEST_TO_MEASURE}
-    knots, shift = zip(*sorted((means | {_EXCERPT: 0.0}).items()), strict=True)
+        for length in (length for length in _PREFIXES if length <= n):
+            at_length[length].append(assessment.totals(np.arange(length)[None])[0])
+    knots = np.array([n for n, own in at_length.items() if len(own) >= _FEWEST_TO_MEASURE])
+    medians = np.array([np.median(at_length[n]) for n in knots])
+    trust = np.array([len(at_length[n]) for n in knots]) ** 0.25
+    shapes = np.column_stack([np.ones(len(knots)), 1 / knots, np.log(knots)])
+    curve = shapes @ np.linalg.lstsq(shapes * trust[:, None], medians * trust)[0]
     sizes, real, shuffled = np.array(whole).T
-    drift = np.interp(np.log(sizes), np.log(knots), shift)
+    drift = np.interp(np.log(sizes), np.log(knots), curve)
     level = Calibration.fit(np.ones(len(sizes)), real - drift, shuffled - drift)
-    return Calibration(list(knots), [level.typical[0] + step for step in shift], level.gap)
+    return Calibration(knots.tolist(), (curve + level.typical[0]).tolist(), level.gap)

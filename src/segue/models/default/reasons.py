@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from segue.features.cues import Need
 from segue.models.default.signals import REPETITIONS, Placed
 from segue.models.results import Finding
 
-STRANGER_BELOW = -1.5  # log odds of belonging
+STRANGER_BELOW = -0.8  # log odds of belonging
 _PLAIN_REPETITION = 0.5
 _CLEAR_ODDS = 1.0
 _NEEDS = {
@@ -23,6 +24,8 @@ class Reasons:
 
     def __init__(self, written: Placed) -> None:
         self._cues = written.evidence.cues
+        backwards = reversed(list(enumerate(self._cues)))
+        self._first_offered = {key: place for place, cues in backwards for key in cues.offers}
         unmet, later = written.unmet()
         self._needs = {
             f"unmet {kind}": (mask if kind == "pronoun" else mask & ~later)[0]
@@ -33,24 +36,20 @@ class Reasons:
         self._swapped = written.at(1, written.back["link"] - np.maximum(written.ahead["link"], 0))[
             0
         ]
-        self._company = written.company()[0]
+        self._company = written.company().max(axis=0)[0]
         self._repeated = _repeated_sentences(written)
 
     def of(self, signal: str, place: int) -> str:
         cues = self._cues[place]
         if signal in _NEEDS:
-            mask = int(self._needs[signal][place])
-            return (
-                _NEEDS[signal].format(cues.needs[(mask & -mask).bit_length() - 1].words)
-                if mask
-                else ""
-            )
+            need = self._first_need(signal, place)
+            return _NEEDS[signal].format(need.words) if need else ""
         if signal.startswith("same ") and place in self._repeated:
             return self._repeated[place]
         match signal:
             case "opening connective":
                 return f"opens with '{cues.connective}', which needs something before it"
-            case "out of place" if self._company[place] < STRANGER_BELOW and len(self._cues) > 2:
+            case "stranger" if self._company[place] < STRANGER_BELOW and len(self._cues) > 2:
                 return "does not seem to belong here"
             case "unrelated" if self._belongs[place] < -_CLEAR_ODDS:
                 return f"changes the subject of sentence {place}"
@@ -65,13 +64,24 @@ class Reasons:
         return ""
 
     def findings(self) -> list[Finding]:
-        opening = ["unmet pronoun", *["opening connective"] * bool(self._cues[0].connective)]
         return [
             Finding(sentence=place, reason=reason)
             for place in range(len(self._cues))
-            for signal in [*opening * (place == 0), "same words", "out of place"]
+            for signal in [*self._leans_on_nothing(place), "same words", "stranger"]
             if (reason := self.of(signal, place))
         ]
+
+    def _leans_on_nothing(self, place: int) -> list[str]:
+        """A pronoun may reach further back than its signal looks, so all the text is asked."""
+        cues = self._cues[place]
+        unmet = self._first_need("unmet pronoun", place)
+        dangles = unmet and self._first_offered.get(unmet.key, place) >= place
+        opens_badly = place == 0 and cues.connective
+        return ["unmet pronoun"] * bool(dangles) + ["opening connective"] * bool(opens_badly)
+
+    def _first_need(self, signal: str, place: int) -> Need | None:
+        mask = int(self._needs[signal][place])
+        return self._cues[place].needs[(mask & -mask).bit_length() - 1] if mask else None
 
 
 def _repeated_sentences(written: Placed) -> dict[int, str]:

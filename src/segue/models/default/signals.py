@@ -12,6 +12,7 @@ from segue.models.default.evidence import TRANSITIONS, Columns, Evidence
 REACH = 12
 """A sentence is compared with this many before it, so that time grows in line with length."""
 PRONOUN_REACH, COMPANY_REACH = 2, 3
+AT_HOME_ABOVE = 0.5  # log odds of belonging
 SAME_WORDS_FROM, SAME_PHRASES_FROM, SAME_MEANING_FROM = 0.35, 0.2, 0.75
 
 
@@ -36,6 +37,7 @@ SIGNALS = {
     "backwards link": Signal("encoder", -1),
     "unrelated": Signal("encoder", -1),
     "out of place": Signal("encoder", -1),
+    "stranger": Signal("encoder", -1),
     "next but one": Signal("encoder", 1, of_link=False),
     "likeness": Signal("encoder", 1),
     "near likeness": Signal("encoder", 1, of_link=False),
@@ -130,17 +132,16 @@ class Placed:
         return starts.take(places, mode="clip") * (1 - starts[1:].mean()) * (places > places[:, :1])
 
     def company(self) -> Floats:
-        """The mean log odds that a sentence and those near it are from one text."""
+        """The mean log odds that a sentence is from one text with those before it, and with those
+        after it: two layers, equal at either end of the text."""
         mutual = (self.ahead["belongs"] + self.back["belongs"]) / 2
+        near = self.gaps[:COMPANY_REACH]
         totals, counts = (
-            sum(
-                self.at(gap, values, side)
-                for gap in self.gaps[:COMPANY_REACH]
-                for side in (False, True)
-            )
-            for values in (mutual, np.ones(len(mutual)))
+            np.sum([[self.at(gap, v, side) for side in (False, True)] for gap in near], axis=0)
+            for v in (mutual, np.ones(len(mutual)))
         )
-        return np.divide(totals, counts)
+        means = totals / np.maximum(counts, 1)
+        return np.where(counts > 0, means, means[::-1])
 
     def _edge(self, place: int, values: Floats) -> Floats:
         spread = np.zeros(self.orders.shape)
@@ -173,7 +174,12 @@ class Placed:
             "unrelated": softplus(-ahead["belongs"]),
         }
         links = {name: self.at(1, pair_values) for name, pair_values in values.items()}
-        return links | {"out of place": softplus(-self.company())}
+        company = self.company()
+        return links | {
+            "out of place": softplus(-company.mean(axis=0)),
+            # At a change of subject a sentence still fits one side. A stranger fits neither.
+            "stranger": np.maximum(AT_HOME_ABOVE - company.max(axis=0), 0),
+        }
 
     def _nearness(self) -> Columns:
         """Like sentences stand close together. Likeness stops counting where repetition begins."""
