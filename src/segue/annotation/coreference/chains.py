@@ -10,7 +10,7 @@ from segue.annotation.coreference.candidates import Reading
 from segue.annotation.coreference.resolver import Antecedents, Resolver, first_mentions
 from segue.annotation.mentions import ancestry
 from segue.arrays import Ints
-from segue.document import Document, Sentence
+from segue.document import Document, Mention, Sentence
 from segue.errors import SetupError
 
 
@@ -81,7 +81,11 @@ def _relabelled(document: Document, labels: Sequence[Hashable]) -> Document:
         names[label] = word if taken[word] == 1 else f"{word}#{taken[word]}"
     entities = map(names.get, labels)
     sentences = (
-        replace(s, mentions=tuple(replace(m, entity=next(entities)) for m in s.mentions))
+        replace(s, mentions=tuple(_renamed(m, next(entities)) for m in s.mentions))
         for s in document.sentences
     )
     return replace(document, sentences=tuple(sentences))
+
+
+def _renamed(mention: Mention, entity: str | None) -> Mention:
+    return mention if entity == mention.entity else replace(mention, entity=entity)

@@ -1,6 +1,7 @@
 """Profiles -> the network's input, through the cues and words that the resolver knows."""
 
 from collections.abc import Sequence
+from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -31,10 +32,12 @@ class Lexicon:
         self._genders = np.vstack([arrays["word_genders"] / 100, _UNKNOWN_GENDER], dtype=np.float32)
 
     def cues(self, profiles: Sequence[Profile]) -> csr_array:
-        known = [[self._column_of[c] for c in p.cues if c in self._column_of] for p in profiles]
-        columns = np.array([column for row in known for column in row], dtype=np.int32)
+        cues = [profile.cues for profile in profiles]
+        columns = np.fromiter(map(self._column_of.get, chain(*cues), repeat(-1)), np.int32)
+        is_known = columns >= 0
+        edges = np.append(0, np.cumsum(is_known))[np.cumsum([0, *map(len, cues)])]
         return csr_array(
-            (np.ones(len(columns), np.float32), columns, np.cumsum([0, *map(len, known)])),
+            (np.ones(edges[-1], np.float32), columns[is_known], edges),
             shape=(len(profiles), len(self._column_of)),
         )
 

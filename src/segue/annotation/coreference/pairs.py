@@ -3,7 +3,6 @@
 None depends on the order of the sentences. Saved models hold weights for exactly these columns.
 """
 
-import zlib
 from collections.abc import Sequence
 
 import numpy as np
@@ -36,7 +35,7 @@ class PairFeatures:
         self._traits = np.array(
             [[ids.setdefault(trait, len(ids)) for trait in p.traits] for p in profiles], np.int32
         )
-        self._sets = np.array([list(map(_as_bits, p.word_sets)) for p in profiles], np.uint64)
+        self._sets = np.array([p.word_sets for p in profiles], np.uint64)
         self._places = np.array([p.places for p in profiles], np.int32)
         self._is_pronoun = np.array([[p.is_pronoun] for p in profiles])
         self._sentence_of, self._meanings = sentence_of, meanings
@@ -88,8 +87,3 @@ class PairFeatures:
 
 def _products(vectors: Floats, left: Ints, right: Ints) -> Floats:
     return np.einsum("ij,ij->i", vectors[left], vectors[right])[:, None]
-
-
-def _as_bits(words: frozenset[str]) -> int:
-    """A set as one machine word. One pair of words in 64 collides, as it did in training."""
-    return sum({1 << zlib.crc32(word.encode(errors="replace")) % 64 for word in words})

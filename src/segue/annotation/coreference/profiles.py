@@ -3,13 +3,18 @@
 Both spaCy's dependency labels and those of Universal Dependencies are understood.
 """
 
-from collections.abc import Iterator, Sequence
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache, reduce
+from itertools import accumulate
+from operator import or_, xor
 from typing import NamedTuple
 
 from segue.document import Mention, Sentence, Token
 
 _NAME_PARTS = frozenset({"flat", "flat:name"})
 _DETERMINERS = frozenset({"det", "poss", "nmod:poss", "predet", "det:predet"})
+_QUOTES = frozenset('"“”')
 _CONTENT = frozenset({"NOUN", "PROPN", "ADJ", "NUM", "VERB"})
 _PREMODIFIERS = _DETERMINERS | {"amod", "compound", "nummod", "nmod", "nmod:desc", "quantmod"}
 _OUTSIDE_PHRASE = frozenset({"conj", "cc", "appos", "punct", "parataxis", "list", "dep"})
@@ -22,30 +27,44 @@ class Profile(NamedTuple):
     is_pronoun: bool
     traits: tuple[str, ...]
     """Values that two mentions can share or differ in, or empty: head, person, number, and more."""
-    word_sets: tuple[frozenset[str], ...]
-    """The head, all words, modifiers, names and numbers."""
+    word_sets: tuple[int, ...]
+    """The head, all words, modifiers, names and numbers, each set as the bits of one number."""
     words: tuple[str, str]
     """The head, and the first word of the name that it heads."""
     places: tuple[int, ...]
     """Token indices: the head, its governor, that one's governor, and the phrase's two ends."""
 
 
+class _Words(NamedTuple):
+    """What every mention of a sentence looks up about its tokens. A bit stands for a word."""
+
+    children: list[list[int]]
+    lower: list[str]
+    lemmas: list[str]
+    spelled: list[str]
+    """Empty for articles and possessive endings."""
+    content_bits: list[int]
+    name_bits: list[int]
+    number_bits: list[int]
+    quoted: list[bool]
+
+
 def profiles_of(sentence: Sentence) -> Iterator[Profile]:
-    children = children_of(sentence.tokens)
-    quotes, quoted = 0, []
-    for token in sentence.tokens:
-        quotes += token.text in ('"', "“", "”")
-        quoted.append(quotes % 2 == 1)
+    tokens = sentence.tokens
+    lower, lemmas = [t.text.lower() for t in tokens], [t.lemma.casefold() for t in tokens]
+    numbered = list(enumerate(tokens))
+    words = _Words(
+        children_of(tokens),
+        lower,
+        lemmas,
+        ["" if t.pos == "DET" or t.tag == "POS" else lower[i] for i, t in numbered],
+        [_bit(lemmas[i]) if t.pos in _CONTENT else 0 for i, t in numbered],
+        [_bit(lower[i]) if t.pos == "PROPN" else 0 for i, t in numbered],
+        [_bit(lower[i]) if t.pos == "NUM" else 0 for i, t in numbered],
+        list(accumulate([word in _QUOTES for word in lower], xor)),
+    )
     for rank, mention in enumerate(sentence.mentions):
-        profile = _profile(mention, sentence.tokens, children)
-        profile.cues.extend(
-            [
-                f"rank={min(rank, 6)}",
-                f"rank from end={min(len(sentence.mentions) - rank, 4)}",
-                f"quoted={quoted[mention.head]}",
-            ]
-        )
-        yield profile
+        yield _profile(mention, tokens, words, rank, len(sentence.mentions) - rank)
 
 
 def children_of(tokens: Sequence[Token]) -> list[list[int]]:
@@ -58,6 +77,8 @@ def children_of(tokens: Sequence[Token]) -> list[list[int]]:
 
 def noun_phrase(head: int, tokens: Sequence[Token], children: list[list[int]]) -> range:
     """The head's subtree without its conjuncts, appositives, preposition or clause."""
+    if not children[head]:
+        return range(head, head + 1)
 
     def belongs(child: int) -> bool:
         label = tokens[child].dep.partition(":")[0]
@@ -74,26 +95,34 @@ def noun_phrase(head: int, tokens: Sequence[Token], children: list[list[int]]) -
     return range(min(inside), max(inside) + 1)
 
 
-def _profile(mention: Mention, tokens: Sequence[Token], children: list[list[int]]) -> Profile:
+def _profile(
+    mention: Mention, tokens: Sequence[Token], words: _Words, rank: int, rank_from_end: int
+) -> Profile:
+    children, lower = words.children, words.lower
     index, own = mention.head, children[mention.head]
     token, governor = tokens[index], tokens[tokens[index].head]
     phrase = noun_phrase(index, tokens, children)
-    last = max([index, *(c for c in own if tokens[c].dep in _NAME_PARTS)])
-    first = min([index, *(c for c in own if tokens[c].dep in _PREMODIFIERS)])
-    core = [t for t in tokens[max(phrase.start, first - 1) : last + 1] if t.pos in _CONTENT]
-    names = [t.text.lower() for t in core if t.pos == "PROPN"]
-    morph = dict(part.partition("=")[::2] for part in token.morph.split("|"))
-    determiner = next((tokens[c] for c in own if tokens[c].dep in _DETERMINERS), None)
+    first = last = index
+    determiner = None
+    for child in own:
+        label = tokens[child].dep
+        if label in _NAME_PARTS and child > last:
+            last = child
+        elif label in _PREMODIFIERS and child < first:
+            first = child
+        if label in _DETERMINERS and determiner is None:
+            determiner = tokens[child]
+    core = [i for i in range(max(phrase.start, first - 1), last + 1) if words.content_bits[i]]
+    names = [lower[i] for i in core if words.name_bits[i]]
+    morph = _features(token.morph)
     possessor = determiner.lemma.lower() if determiner and determiner.pos != "DET" else ""
-    word = tokens[last].text.lower()
+    word, verb = lower[last], governor.lemma.lower()
     is_pronoun = token.pos == "PRON"
     person = morph.get("Person", "" if is_pronoun else "3")
     number = "" if person == "2" else morph.get("Number", "")
     gender = morph.get("Gender", "")
-    if is_pronoun:
-        head = f"{person} {number} {gender}" if person else word
-    else:
-        head = tokens[last].lemma.casefold()
+    pronoun_class = f"{person} {number} {gender}" if person else word
+    head = pronoun_class if is_pronoun else words.lemmas[last]
     initials = "".join(name[0] for name in names) if len(names) > 1 else ""
     cues = [
         f"pos={token.pos}",
@@ -105,47 +134,55 @@ def _profile(mention: Mention, tokens: Sequence[Token], children: list[list[int]
         f"dep={token.dep} {token.pos}",
         f"role={mention.role.symbol} {mention.is_modifier}",
         f"governor={governor.pos} {governor.dep}",
-        f"governed by={governor.lemma.lower()}",
+        f"governed by={verb}",
         f"determiner={determiner and ('s' if possessor else determiner.text.lower())}",
         f"length={min(len(phrase).bit_length(), 5)}",
         f"names={min(len(names), 3)}",
-        f"before={_word_at(tokens, phrase.start - 1)}",
-        f"after={_word_at(tokens, last + 1)}",
+        f"before={lower[phrase.start - 1] if phrase.start else ''}",
+        f"after={lower[last + 1] if last + 1 < len(tokens) else ''}",
         f"next={tokens[last + 1].pos if last + 1 < len(tokens) else ''} {token.pos}",
-        *{f"child={tokens[c].dep}" for c in own},
+        f"rank={min(rank, 6)}",
+        f"rank from end={min(rank_from_end, 4)}",
+        f"quoted={words.quoted[index]}",
+        *{f"child={tokens[c].dep}": None for c in own},
     ]
     if is_pronoun:  # the clause tells an empty "it" from one that refers
-        cues += {f"sibling={tokens[c].dep}" for c in children[token.head] if c != index}
-    in_phrase = tokens[phrase.start : phrase.stop]
-    core_words = [t.lemma.casefold() for t in core]
+        cues += {f"sibling={tokens[c].dep}": None for c in children[token.head] if c != index}
+    span, core_words = slice(phrase.start, phrase.stop), [words.lemmas[i] for i in core]
     return Profile(
-        cues=sorted(cues),
+        cues=cues,
         is_pronoun=is_pronoun,
         traits=(
             head,
             person,
             number,
-            " ".join(t.text.lower() for t in in_phrase if t.pos != "DET" and t.tag != "POS"),
+            " ".join(filter(None, words.spelled[span])),
             " ".join(core_words),
             "" if is_pronoun else head[:4],
             "" if is_pronoun else head[-4:],
             initials or (word.replace(".", "") if tokens[last].text.isupper() else ""),
             gender,
             mention.role.symbol,
-            governor.lemma.lower(),
+            verb,
             possessor,
         ),
         word_sets=(
-            frozenset([head]),
-            frozenset(t.lemma.casefold() for t in in_phrase if t.pos in _CONTENT),
-            frozenset(core_words) - {head},
-            frozenset(t.text.lower() for t in in_phrase if t.pos == "PROPN"),
-            frozenset(t.text.lower() for t in in_phrase if t.pos == "NUM"),
+            _bit(head),
+            reduce(or_, words.content_bits[span]),
+            reduce(or_, [words.content_bits[i] for i in core if words.lemmas[i] != head], 0),
+            reduce(or_, words.name_bits[span]),
+            reduce(or_, words.number_bits[span]),
         ),
         words=(word, names[0] if names and token.pos == "PROPN" else word),
         places=(index, token.head, governor.head, phrase.start, phrase.stop),
     )
 
 
-def _word_at(tokens: Sequence[Token], index: int) -> str:
-    return tokens[index].text.lower() if 0 <= index < len(tokens) else ""
+def _bit(word: str) -> int:
+    """One pair of words in 64 shares a bit, as it did in training."""
+    return 1 << zlib.crc32(word.encode(errors="replace")) % 64
+
+
+@lru_cache(maxsize=1024)
+def _features(morph: str) -> Mapping[str, str]:
+    return dict(part.partition("=")[::2] for part in morph.split("|"))

@@ -86,8 +86,10 @@ class Antecedents:
             if is_tabled:
                 table, rows = self._table, anaphors[:, None] * self._size + antecedents
             else:
-                table = self._scores(np.repeat(anaphors, earlier.shape[1]), antecedents.ravel())
-                rows = np.arange(earlier.size).reshape(earlier.shape)
+                valid = earlier >= 0
+                valid[0, 0] = True  # so that the table has a row for the others to point at
+                table = self._scores(np.repeat(anaphors, valid.sum(axis=1)), antecedents[valid])
+                rows = np.cumsum(valid).reshape(valid.shape) - 1
             scores = table[rows, sentence_bands] + table[rows, RANK_BANDS]
             scores[earlier < 0] = -np.inf
             best = np.arange(len(steps)), scores.argmax(axis=1)
