@@ -12,7 +12,7 @@ from segue.features.grid import GridOptions
 from segue.features.surface import Lexicon, Surface
 from segue.learning.pair_network import TABLES, Reading
 from segue.learning.pair_training import WINDOWS_A_STEP, Passage, train_network
-from segue.models.assessment import Assessment
+from segue.models.assessment import Assessment, EmptyAssessment
 from segue.models.calibration import Calibration
 from segue.models.cards import trained_card
 from segue.models.examples import permuted_documents
@@ -64,7 +64,7 @@ class FastModel(Model):
                 warnings=document.warnings,
             )
             if len(document) >= 2
-            else self._score(self.assess([document], [record])[0], record)
+            else self._score(EmptyAssessment(document), record)
             for record, document in zip(records, documents, strict=True)
         ]
 
