@@ -38,7 +38,7 @@ def draw_passages(
 ) -> list[mixing.Passage]:
     """As many from each file, of mixed lengths, some from openings and some without paragraphs."""
     rng = np.random.default_rng(0)
-    drawn = {}
+    drawn, works = {}, {}
     for texts in files.values():
         texts = [text for text in texts if len(text.sentences) >= 4]
         for index in np.resize(rng.permutation(len(texts)), count):
@@ -50,7 +50,7 @@ def draw_passages(
             if rng.random() > WITH_PARAGRAPHS:
                 document = document.reordered(range(size))
             ends = start + size == len(text.sentences)
-            work = text.id.partition("#")[0]
+            work = works.setdefault(text.id.partition("#")[0], len(works))
             drawn[text.id, start, size] = (
                 document,
                 text.opens and start == 0,

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import segue
-from segue.features.overlap import Overlap
+from segue.features.overlap import Overlap, recycled_shares
 from tests.texts import ALL, BEES, BRIDGE, KITTEN, STUDY
 
 
@@ -98,6 +98,15 @@ def test_overlap_counts_what_a_pair_shares():
     features, repeated = overlap.features(np.array([[0, 1]]))
     assert np.expm1(features[0, :4]) == pytest.approx([0.5 + 0.9, 1, 2 / 4, 1])
     assert repeated[0] == pytest.approx([1.4 / (1.8 + 0.5), 1 / (4 + 1)])
+
+
+def test_recycling_is_the_share_of_trigrams_used_again_and_ignores_length():
+    first, second = np.array([0, 5, 6, 7, 8, 1]), np.array([0, 9, 5, 6, 7, 1])
+    fillers = [np.array([0, n, n, n, 1]) for n in range(20, 27)]
+    assert recycled_shares([first, second]) == pytest.approx([1 / 2, 1 / 2])
+    assert recycled_shares([first, *fillers, second])[[0, 1, -1]] == pytest.approx(
+        [1 / 4, 0, 1 / 4]
+    )
 
 
 def test_training_learns_a_convention_that_the_bundled_model_lacks(tmp_path):

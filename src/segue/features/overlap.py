@@ -1,5 +1,6 @@
 """What two sentences share, word piece by word piece: the part of a link that vectors blur."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,6 +11,7 @@ N_OVERLAP_FEATURES = 12
 _RARE_ABOVE = 0.55  # inverse frequency, scaled to [0, 1]
 _CONTENT_ABOVE = 0.3
 _EDGE_PIECES = 6
+_NEARBY_SENTENCES = 4
 _DEFINITE_PIECES = (1996, 2023, 2122, 2008, 2216)  # the, this, these, that, those
 
 
@@ -77,3 +79,18 @@ class Overlap:
         shares = shared[:, None] / self._mass[pairs]
         repeated = np.column_stack([shares[:, 1], bigrams / (self._bigrams.sizes[pairs[:, 1]] + 1)])
         return np.column_stack([*map(np.log1p, counts), 2 * shares]), repeated
+
+
+def recycled_shares(pieces: Sequence[Ints]) -> Floats:
+    """For each sentence, the share of its trigrams that the text uses again, in any order.
+
+    In a text of over five sentences a use elsewhere counts for less, or length would be a fault.
+    """
+    trigrams = [
+        list(zip(*(ids[1 + k : -1].tolist() for k in range(3)), strict=False)) for ids in pieces
+    ]
+    uses = Counter(trigram for own in trigrams for trigram in own)
+    nearby = min(1, _NEARBY_SENTENCES / max(len(pieces) - 1, 1))
+    return np.array(
+        [sum(min(1, (uses[t] - 1) * nearby) for t in own) / max(len(own), 1) for own in trigrams]
+    )

@@ -6,9 +6,9 @@ from segue.version import __version__
 
 _LIMITS = """## Limits
 
-The model has learned how its training texts differ from damaged copies of themselves. Expect less
-of it on other kinds of text; `segue evaluate` measures how much less. Its score is no measure of
-truth, and no ground on its own for grading a person.
+The model knows only its training texts. Expect less of it on other kinds of text; `segue evaluate`
+measures how much less. Its score is no measure of truth, and no ground on its own for grading a
+person.
 """
 
 

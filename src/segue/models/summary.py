@@ -25,7 +25,6 @@ from segue.reading.record import Record
 
 FULL_SENTENCE_PIECES, FAR_JUMP = 35, 20
 REASONS = {
-    "recycled phrases": "reuses a phrase",
     "short sentence": "",
     "fragment": "has no main verb",
     "source gap": "",
@@ -62,20 +61,9 @@ class SummaryAssessment(DefaultAssessment):
 
     @cached_property
     def _of_sentences(self) -> Columns:
-        pieces = [ids[1:-1].tolist() for ids in self.evidence.reading.encoded.pieces]
-        trigrams = [list(zip(ids, ids[1:], ids[2:], strict=False)) for ids in pieces]
-        owners: dict[tuple[int, ...], list[int]] = {}
-        for sentence, own in enumerate(trigrams):
-            for trigram in own:
-                owners.setdefault(trigram, []).append(sentence)
-        # Only nearby uses count, or a long text would be at fault for its length.
-        recycled = [
-            np.mean([sum(abs(o - at) <= 4 for o in owners[t][:50]) > 1 for t in own] or [False])
-            for at, own in enumerate(trigrams)
-        ]
-        lengths = np.minimum([len(ids) for ids in pieces], FULL_SENTENCE_PIECES)
+        pieces = self.evidence.reading.encoded.pieces
+        lengths = np.minimum([len(ids) - 2 for ids in pieces], FULL_SENTENCE_PIECES)
         return {
-            "recycled phrases": np.sqrt(recycled),
             "short sentence": 1 - lengths / FULL_SENTENCE_PIECES,
             "fragment": np.array([float(cues.tense == 0) for cues in self.evidence.cues]),
         }

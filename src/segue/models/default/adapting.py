@@ -33,7 +33,8 @@ def adapt(model: DefaultModel, records: Sequence[Record], options: TrainOptions)
     passages = _passages(model, records, options)
     arrays = {k: v for k, v in model.stored.arrays.items() if not k.startswith("domain.")}
     if len(passages) >= _FEWEST_FOR_HEADS:
-        domain, held_out = fit_domain(model.heads, [passage.encoded for passage in passages])
+        texts, works = [p.encoded for p in passages], [p.work for p in passages]
+        domain, held_out = fit_domain(model.heads, texts, works)
         passages = [replace(p, domain=d) for p, d in zip(passages, held_out, strict=True)]
         arrays |= domain.arrays()
     sample = passages[: _how_many([p.document for p in passages], MOST_MIXED_SENTENCES)]

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from segue.arrays import Floats, Ints
+from segue.features.overlap import recycled_shares
 from segue.features.representation import Term
 from segue.features.tables import Tables
 from segue.models.assessment import Assessment
@@ -54,10 +55,14 @@ class DefaultAssessment(Assessment):
         self.evidence, self.mixture, self.calibration = evidence, mixture, calibration
 
     def signals(self, placed: Placed) -> Columns:
-        """A paragraph break makes up part of what a link falls short of the typical one."""
+        """Adds the two signals that damage to a text cannot teach. A paragraph break makes up part
+        of what a link falls short of the typical one, and recycling is the same in any order."""
         signals = placed.signals()
         shortfall = self.mixture.typical_link - self._link_sums(signals, _NEVER_EXCUSED)
-        return signals | {"new paragraph": placed.breaks() * np.maximum(shortfall, 0)}
+        return signals | {
+            "new paragraph": placed.breaks() * np.maximum(shortfall, 0),
+            "recycled phrases": self._recycled[placed.orders],
+        }
 
     def totals(self, orders: Ints) -> Floats:
         step = max(1, _PLACES_AT_ONCE // orders.shape[1])
@@ -114,6 +119,10 @@ class DefaultAssessment(Assessment):
 
     def _weighted(self, signals: Columns) -> Columns:
         return {name: weight * signals[name] for name, weight in self.mixture.weights.items()}
+
+    @cached_property
+    def _recycled(self) -> Floats:
+        return np.sqrt(recycled_shares(self.evidence.reading.encoded.pieces))
 
     @cached_property
     def _placed(self) -> Placed:

@@ -13,18 +13,21 @@ from segue.features.tables import all_pairs
 from segue.progress import track
 
 FOLDS = 5
-_WORDING_RIDGE, _MEANING_RIDGE, _PAIR_RIDGE = 2.0, 300.0, 30.0
+_WORDING_RIDGE, _MEANING_RIDGE, _PAIR_RIDGE = 1.0, 3.0, 30.0
 _PAIR_REACH = 8
 
 
-def fit_domain(heads: Heads, texts: Sequence[Encoded]) -> tuple[DomainHeads, list[DomainHeads]]:
+def fit_domain(
+    heads: Heads, texts: Sequence[Encoded], given_at: Sequence[int]
+) -> tuple[DomainHeads, list[DomainHeads]]:
     """The heads to keep, and for each text the heads that did not see it.
 
-    What is fitted on top must meet the heads as they behave on new text, not on their own.
+    What is fitted on top must meet the heads as they behave on new text, not on their own. Folds
+    are stretches of the input, since near copies, such as a news story's updates, stand together.
     """
     everything = Encoded.joined(texts)
     lengths = [len(text.pieces) for text in texts]
-    folds = np.arange(len(texts)) % FOLDS
+    folds = np.argsort(np.argsort(given_at, kind="stable")) * FOLDS // len(texts)
     sentence_folds = np.repeat(folds, lengths)
     places = np.vstack([_places(n) for n in lengths])
     wording = hashed_wording(everything.pieces)

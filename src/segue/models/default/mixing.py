@@ -49,9 +49,9 @@ class Passage:
 
     document: Document
     encoded: Encoded
-    opens: bool = True
-    closes: bool = True
-    work: object = None
+    opens: bool
+    closes: bool
+    work: int
     """Passages of one work never lend each other intruders."""
     domain: DomainHeads | None = None
     """Heads that were fitted without this passage."""
@@ -102,12 +102,11 @@ def _intruders(passages: Sequence[Passage], rng: np.random.Generator) -> list[li
     """For each passage, sentences of other works that are among the nearest to it in meaning."""
     directions = [unit_means(passage.encoded.vectors) for passage in passages]
     everything = np.vstack(directions)
-    works = [index if p.work is None else p.work for index, p in enumerate(passages)]
-    number_of = {work: number for number, work in enumerate(works)}
-    owner = np.repeat([number_of[work] for work in works], list(map(len, directions)))
+    works = [passage.work for passage in passages]
+    owner = np.repeat(works, list(map(len, directions)))
     chosen = []
     for work, own in zip(works, directions, strict=True):
-        others = np.flatnonzero(owner != number_of[work])
+        others = np.flatnonzero(owner != work)
         nearest = others[np.argsort(-(everything @ own.mean(axis=0))[others])[:_NEAREST]]
         chosen.append(rng.permutation(nearest)[:_INTRUDERS].tolist())
     return chosen
@@ -176,7 +175,8 @@ def with_every_cue(weights: Mapping[str, float]) -> dict[str, float]:
         name: SIGNALS[name].sign * max(abs(weights.get(name, 0)), floor * unit)
         for name, floor in (least | _LEAST_WEIGHTS).items()
     }
-    return {**weights, **floors, "new paragraph": _EXCUSED_BY_A_BREAK}
+    fixed = {"new paragraph": _EXCUSED_BY_A_BREAK, "recycled phrases": floors["same phrases"]}
+    return {**weights, **floors, **fixed}
 
 
 def fit_scales(
@@ -212,10 +212,14 @@ def _calibration(assessments: Sequence[Assessment], rng: np.random.Generator) ->
     """Each text's start is measured at every length that it reaches, and a smooth curve is drawn
     through the medians."""
     at_length: dict[int, list[float]] = {length: [] for length in _PREFIXES}
-    whole = []
+    samples = []
     for assessment in track(assessments, "calibrating"):
         n = len(assessment.document)
-        whole.append([n, *assessment.totals(np.array([np.arange(n), rng.permutation(n)]))])
+        samples.append([n, *assessment.totals(np.array([np.arange(n), rng.permutation(n)]))])
+        if n >= 2 * _EXCERPT:  # people score passages too, which have no opening to help them
+            for start in rng.integers(1, n - _EXCERPT + 1, size=2):
+                orders = start + np.array([np.arange(_EXCERPT), rng.permutation(_EXCERPT)])
+                samples.append([_EXCERPT, *assessment.totals(orders)])
         for length in (length for length in _PREFIXES if length <= n):
             at_length[length].append(assessment.totals(np.arange(length)[None])[0])
     knots = np.array([n for n, own in at_length.items() if len(own) >= _FEWEST_TO_MEASURE])
@@ -223,7 +227,7 @@ def _calibration(assessments: Sequence[Assessment], rng: np.random.Generator) ->
     trust = np.array([len(at_length[n]) for n in knots]) ** 0.25
     shapes = np.column_stack([np.ones(len(knots)), 1 / knots, np.log(knots)])
     curve = shapes @ np.linalg.lstsq(shapes * trust[:, None], medians * trust)[0]
-    sizes, real, shuffled = np.array(whole).T
+    sizes, real, shuffled = np.array(samples).T
     drift = np.interp(np.log(sizes), np.log(knots), curve)
     level = Calibration.fit(np.ones(len(sizes)), real - drift, shuffled - drift)
     return Calibration(knots.tolist(), (curve + level.typical[0]).tolist(), level.gap)

@@ -53,6 +53,7 @@ SIGNALS = {
     "same words": Signal("repetition", -1),
     "same phrases": Signal("repetition", -1),
     "same meaning": Signal("repetition", -1),
+    "recycled phrases": Signal("repetition", -1, of_link=False),
     **{
         f"{source} {place}": Signal("domain", 0, of_link=False)
         for source in ("wording", "meaning")
