@@ -63,6 +63,7 @@ def test_chunks_and_a_warm_start_leave_the_solution_alone(monkeypatch):
     queries = random_queries(2, count=30)
     whole = fit_ranker(queries, 10, tolerance=1e-8)
     monkeypatch.setattr(ranker, "_CHUNK_PAIRS", 16)
+    monkeypatch.setattr(ranker, "_CACHED_ITEMS", 3)
     assert fit_ranker(queries, 10, tolerance=1e-8, start=-whole) == pytest.approx(whole, abs=1e-3)
 
 

@@ -7,16 +7,19 @@ objective is small. Pairs are only ever indices, made a bounded chunk at a time.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
-from scipy.sparse import coo_array, diags_array
+from scipy.sparse import csr_array
 
 from segue.arrays import Floats, Ints
 from segue.errors import SegueError
 
 _CHUNK_PAIRS = 1 << 18
+_KEPT_CHUNKS = 8
+_CACHED_ITEMS = 1024  # so many vectors stay in the processor's cache
 _MAX_NEWTON_STEPS = 300
 _MAX_LINE_STEPS = 12
 _SHARPENING = 0.2
@@ -57,11 +60,14 @@ class _Pairs:
         self.count = int(self._wins.sum())
         chunk_of_item = np.cumsum(self._wins) // _CHUNK_PAIRS
         self._items = np.split(np.arange(offset), np.flatnonzero(np.diff(chunk_of_item)) + 1)
-        self._kept = self._chunk(self._items[0])
+        self.kept = list(map(self._chunk, self._items[:_KEPT_CHUNKS]))
 
     def __iter__(self) -> Iterator[_Chunk]:
-        yield self._kept
-        yield from map(self._chunk, self._items[1:])
+        return chain(self.kept, self.rest())
+
+    def rest(self) -> Iterator[_Chunk]:
+        """The chunks that are made anew each time, so that memory stays bounded."""
+        return map(self._chunk, self._items[_KEPT_CHUNKS:])
 
     def _chunk(self, items: Ints) -> _Chunk:
         wins = self._wins[items]
@@ -87,7 +93,7 @@ def fit_ranker(
     if not np.isfinite(pairs.vectors).all():
         raise SegueError("the feature vectors hold NaN or infinity")
     varies = pairs.vectors.any(axis=0)
-    vectors = pairs.vectors = np.ascontiguousarray(pairs.vectors[:, varies])
+    vectors = pairs.vectors = pairs.vectors.compress(varies, axis=1)
     weights = np.zeros(vectors.shape[1]) if start is None else start[varies].astype(np.float64)
     width = 2.0 if start is None else 0.4
     for _ in range(_MAX_NEWTON_STEPS):
@@ -123,33 +129,42 @@ def _survey(pairs: _Pairs, scores: Floats, width: float) -> tuple[float, float, 
 
 def _hessian(pairs: _Pairs, scores: Floats, width: float) -> Floats:
     """Only pairs in the bend of the smoothed hinge curve the objective."""
-    vectors = pairs.vectors
-    bent = np.zeros_like(vectors)
-    touched = np.zeros(len(scores), dtype=bool)
+    half = np.eye(pairs.vectors.shape[1]) / 2
     for better, worse, cost in pairs:
         shortfall = 1 - scores[better] + scores[worse]
         bend = np.flatnonzero((shortfall > 0) & (shortfall < width))
-        edges = coo_array((cost[bend] / width, (better[bend], worse[bend])), (len(scores),) * 2)
-        links = (edges + edges.T).tocsr()
-        degree = links.sum(axis=1)
-        bent += (diags_array(degree) - links) @ vectors
-        touched |= degree > 0
-    return np.eye(vectors.shape[1]) + vectors[touched].T @ bent[touched]
+        better, worse, force = better[bend], worse[bend], cost[bend] / width
+        degree = np.bincount(better, force, len(scores)) + np.bincount(worse, force, len(scores))
+        touched = np.flatnonzero(degree)
+        for start in range(0, len(touched), _CACHED_ITEMS):
+            items = touched[start : start + _CACHED_ITEMS]
+            edges = np.searchsorted(better, np.append(items, items[-1] + 1))
+            own = slice(edges[0], edges[-1])
+            # Half of the pairs' graph Laplacian. The transpose adds the other half.
+            links = csr_array((force[own], worse[own], edges - edges[0]), (len(items), len(scores)))
+            vectors = pairs.vectors[items]
+            half += vectors.T @ (degree[items, None] / 2 * vectors - links @ pairs.vectors)
+    return half + half.T
 
 
 def _step_size(pairs: _Pairs, weights: Floats, step: Floats, scores: Floats, width: float) -> float:
     """The minimum along `step`, by Newton's method kept inside a bracket."""
     change = pairs.vectors @ step
+
+    def along(chunk: _Chunk) -> tuple[Floats, ...]:
+        gain = change[chunk.better] - change[chunk.worse]
+        bend = (1 - scores[chunk.better] + scores[chunk.worse]) / width
+        return bend, gain / width, chunk.cost * gain, chunk.cost * gain**2 / width
+
+    kept = list(map(along, pairs.kept))
     size, low, high = 1.0, 0.0, np.inf
     for _ in range(_MAX_LINE_STEPS):
         slope, curvature = float((weights + size * step) @ step), float(step @ step)
-        moved = scores + size * change
-        for better, worse, cost in pairs:
-            bend = (1 - moved[better] + moved[worse]) / width
-            gain = change[better] - change[worse]
-            weighted = cost * gain
-            slope -= float(weighted @ np.clip(bend, 0, 1))
-            curvature += float((weighted * gain) @ ((bend > 0) & (bend < 1))) / width
+        for start, rate, pull, stiffness in chain(kept, map(along, pairs.rest())):
+            bend = start - size * rate
+            clipped = np.clip(bend, 0, 1)
+            slope -= float(pull @ clipped)
+            curvature += float(stiffness @ (clipped == bend))
         low, high = (size, high) if slope < 0 else (low, size)
         proposal = size - slope / max(curvature, 1e-300)
         if abs(proposal - size) < 0.02 * size:
