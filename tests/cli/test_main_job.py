@@ -1,6 +1,8 @@
 """Train, evaluate and draw a grid from the command line."""
 
 import json
+import re
+from pathlib import Path
 
 import pytest
 
@@ -62,3 +64,16 @@ def test_a_written_grid_reads_back_the_same(cli, tmp_path, format):
 def test_an_explanation_reads_well(cli, tmp_path):
     (tmp_path / "a.txt").write_text(" ".join([*BRIDGE[:2], BRIDGE[0]]))
     assert "! repeats sentence 1" in cli("explain", tmp_path / "a.txt").stdout
+
+
+def test_the_readme_shows_real_output(cli, monkeypatch):
+    monkeypatch.chdir(Path(__file__).parents[2])
+    monkeypatch.setenv("COLUMNS", "100")
+    console = Path("README.md").read_text("utf-8").split("```console\n")[1].split("```")[0]
+
+    def words(text):  # the figures' last digits vary with the processor
+        return re.sub(r"[#.]{10} |\d\.\d+", "", text).split()
+
+    for shown in console.split("$ segue ")[1:]:
+        command, _, output = shown.partition("\n")
+        assert words(cli(*command.split()).stdout) == words(output)

@@ -68,7 +68,8 @@ def test_an_intruder_is_pointed_out():
     explanation = segue.explain([*STUDY[:3], KITTEN[3], *STUDY[3:]])
     assert np.argmin([link.score for link in explanation.links]) in (2, 3)
     assert [(f.sentence, f.reason) for f in explanation.findings] == [
-        (3, "does not seem to belong here")
+        (3, "'her' has nothing to refer to"),
+        (3, "does not seem to belong here"),
     ]
 
 

@@ -60,7 +60,7 @@ def test_scoring_a_permuted_text_equals_looking_the_order_up(model):
 
 
 def test_an_explanation_is_the_score(model):
-    shuffled = [BRIDGE[i] for i in (3, 0, 5, 1, 4, 2)]
+    shuffled = [STUDY[i] for i in (5, 0, 3, 1, 4, 2)]
     explanation = model.explain(shuffled)
     assessment = model.assess_records([Record(sentences=tuple(shuffled))])[0]
     assert assessment.scaled(np.array([explanation.total]))[0] == pytest.approx(explanation.score)
