@@ -29,7 +29,7 @@ from segue.learning.permutations import draw_permutations, with_original
 from segue.learning.ranker import Query, fit_ranker, objective
 
 SEGUE = [sys.executable, "-m", "segue"]
-DOCUMENTS_FOR_JOBS = {"fast": 50_000, "grid": 2000, "default": 800}
+DOCUMENTS_FOR_JOBS = {"fast": 50_000, "grid": 2000, "default": 600}
 RANKED_DOCUMENTS, PERMUTATIONS, SAME_WITHIN = 1000, 20, 1e-3
 
 

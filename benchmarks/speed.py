@@ -95,6 +95,7 @@ def main() -> None:
     parser.add_argument("--peers", type=Path, required=True, help="a folder for their environments")
     parser.add_argument("--windows", type=int, default=WINDOWS_A_FILE, help="from each file")
     parser.add_argument("--at-once", type=int, default=1, help="scorers that run side by side")
+    parser.add_argument("--quick", action="store_true", help="of the peers, only TRUNAJOD")
     given = parser.parse_args()
     keep_to_one_thread()
     os.environ["TQDM_DISABLE"] = "1"
@@ -112,6 +113,8 @@ def main() -> None:
         "TextDescriptives": pinned_folder(WITH_VECTORS),
         "Trunajod": pinned_folder(ENGLISH.pipeline),
     }
+    if given.quick:
+        peers = {"Trunajod": peers["Trunajod"]}
     commands = {name: [peer_python(given.peers, name), name, what] for name, what in peers.items()}
     commands |= {name: [sys.executable, "Segue", name] for name in reversed(MODELS)}
     results = race(commands, [warm_up, *rounds], given.at_once)
@@ -140,7 +143,8 @@ def main() -> None:
             ("TextDescriptives", "TextDescriptives"),
             ("sentence-transformers, adjacent cosines", "SentenceTransformers"),
         ):
-            yield row(label, name, best_column(examples(name)))
+            if name in results:
+                yield row(label, name, best_column(examples(name)))
 
     print(f"{len(tests):,} windows, {tokens:,} tokens")
     print_table(["scorer", "tokens a second", "times TRUNAJOD", "discrimination"], rows())

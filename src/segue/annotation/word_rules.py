@@ -31,7 +31,12 @@ class WordRules:
 
         self._vocab = nlp.vocab
         self._ruler: Any
+        self._lemmatizer: Any
         self._ruler, self._lemmatizer = map(nlp.get_pipe, COMPONENTS)
+        # spaCy looks each candidate lemma up in a list of tens of thousands.
+        lemmas = self._lemmatizer.lookups.get_table("lemma_index", {})
+        for part_of_speech in list(lemmas):
+            lemmas[part_of_speech] = frozenset(lemmas[part_of_speech])
         self._longer_rule_starts = Matcher(nlp.vocab)
         self._longer_rule_starts.add("start", [p[:1] for p in _patterns(nlp) if len(p) > 1])
         self._known: dict[_Key, _Analysis | None] = {}
