@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -59,7 +60,7 @@ def test_an_interrupted_run_leaves_the_old_output(cli, source, tmp_path, monkeyp
     (output := tmp_path / "old.txt").write_text("old")
     result = cli("score", source, "-m", "overlap", "-o", output)
     assert (result.exit_code, result.stderr, output.read_text()) == (130, "", "old")
-    assert sorted(tmp_path.iterdir()) == [output, source]
+    assert sorted(tmp_path.iterdir()) == [tmp_path / ".old.txt.resume", output, source]
 
 
 @pytest.mark.parametrize("output", ["texts.jsonl/under-a-file", "."])
@@ -71,7 +72,9 @@ def test_an_output_that_cannot_be_written_is_one_line(cli, source, tmp_path, out
 @pytest.mark.parametrize(("ending", "status"), [("ctrl-c", 130), ("closed pipe", 141)])
 def test_a_real_process_ends_quietly(source, ending, status):
     source.write_text(LINE * 2000)
-    with subprocess.Popen([*COMMAND, source], **PIPES) as process:
+    # A background shell, as in CI, hands SIGINT down as ignored.
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen([*COMMAND, source], preexec_fn=heed_ctrl_c, **PIPES) as process:
         process.stdout.readline()
         if ending == "ctrl-c":
             os.kill(process.pid, signal.SIGINT)
