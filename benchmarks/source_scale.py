@@ -6,6 +6,7 @@ python -m benchmarks.source_scale --data DIR
 import resource
 import sys
 import time
+import warnings
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
@@ -15,6 +16,7 @@ import segue
 from benchmarks.common import arguments, print_table
 from benchmarks.duc2004 import Summary, read_summaries
 from segue.arrays import Floats
+from segue.errors import SegueWarning
 
 SIZES = (10, 100, 500)
 STORIES = 5
@@ -23,6 +25,7 @@ _MAXRSS_BYTES = 1 if sys.platform == "darwin" else 1024
 
 def cost(method: str, size: int, stories: int, summaries: list[Summary]) -> tuple[Floats, float]:
     """Seconds for each story, with later clusters' documents added; and the peak in megabytes."""
+    warnings.simplefilter("ignore", SegueWarning)
     model = segue.load()
     model.order(summaries[-1].shuffled.sentences, ["This loads everything."], method=method)
     seconds = np.zeros(stories)
