@@ -67,6 +67,13 @@ def test_chunks_and_a_warm_start_leave_the_solution_alone(monkeypatch):
     assert fit_ranker(queries, 10, tolerance=1e-8, start=-whole) == pytest.approx(whole, abs=1e-3)
 
 
+def test_starting_from_a_sample_leaves_the_solution_alone(monkeypatch):
+    queries = random_queries(3, count=40)
+    whole = fit_ranker(queries, 10, tolerance=1e-8)
+    monkeypatch.setattr(ranker, "_MANY_QUERIES", 5)
+    assert fit_ranker(queries, 10, tolerance=1e-8) == pytest.approx(whole, abs=1e-3)
+
+
 def test_what_cannot_be_learned_from_is_refused():
     with pytest.raises(SegueError, match="no query has two different ranks"):
         fit_ranker([Query(np.eye(2), np.ones(2))], 1)

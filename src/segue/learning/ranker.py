@@ -20,6 +20,8 @@ from segue.errors import SegueError
 _CHUNK_PAIRS = 1 << 18
 _KEPT_CHUNKS = 8
 _CACHED_ITEMS = 1024  # so many vectors stay in the processor's cache
+_MANY_QUERIES, _SAMPLE_ONE_IN = 2000, 10
+_WORTH_COPYING_BELOW = 0.8  # the share of features that vary
 _MAX_NEWTON_STEPS = 300
 _MAX_LINE_STEPS = 12
 _SHARPENING = 0.2
@@ -44,17 +46,18 @@ class _Pairs:
     """Every query's items, worst first, so that an item beats a stretch of those before it."""
 
     def __init__(self, queries: Sequence[Query], cost: float) -> None:
-        vectors, first, wins, weights, offset = [], [], [], [], 0
+        size = sum(len(query.targets) for query in queries)
+        self.vectors = np.empty((size, queries[0].vectors.shape[1]))
+        first, wins, weights, offset = [], [], [], 0
         for query in queries:
             rising = np.argsort(query.targets, kind="stable")
             targets = np.asarray(query.targets)[rising]
             # Only differences matter, and taking one row off keeps constant features exactly 0.
-            vectors.append(query.vectors[rising] - query.vectors[:1])
+            self.vectors[offset : offset + len(rising)] = query.vectors[rising] - query.vectors[:1]
             first.append(np.full(len(rising), offset))
             wins.append(np.searchsorted(targets, targets))
             weights.append(np.ones(len(rising)) if query.weights is None else query.weights[rising])
             offset += len(rising)
-        self.vectors = np.concatenate(vectors, dtype=np.float64)
         self._first, self._wins = np.concatenate(first), np.concatenate(wins)
         self._cost = np.concatenate(weights) * cost / len(queries)
         self.count = int(self._wins.sum())
@@ -90,10 +93,17 @@ def fit_ranker(
     pairs = _Pairs(queries, cost) if queries else None
     if pairs is None or not pairs.count:
         raise SegueError("there is nothing to learn from: no query has two different ranks")
-    if not np.isfinite(pairs.vectors).all():
+    lowest, highest = pairs.vectors.min(axis=0), pairs.vectors.max(axis=0)
+    if not np.isfinite([lowest, highest]).all():
         raise SegueError("the feature vectors hold NaN or infinity")
-    varies = pairs.vectors.any(axis=0)
-    vectors = pairs.vectors = pairs.vectors.compress(varies, axis=1)
+    if start is None and len(queries) > _MANY_QUERIES:
+        start = _rough_fit(queries, cost)
+    varies = (lowest < 0) | (highest > 0)
+    if varies.mean() > _WORTH_COPYING_BELOW:
+        varies[:] = True
+    else:
+        pairs.vectors = pairs.vectors.compress(varies, axis=1)
+    vectors = pairs.vectors
     weights = np.zeros(vectors.shape[1]) if start is None else start[varies].astype(np.float64)
     width = 2.0 if start is None else 0.4
     for _ in range(_MAX_NEWTON_STEPS):
@@ -112,6 +122,14 @@ def fit_ranker(
     full = np.zeros(varies.shape)
     full[varies] = weights
     return full
+
+
+def _rough_fit(queries: Sequence[Query], cost: float) -> Floats | None:
+    """A sample finds nearly the same weights, and saves the first steps, which cost the most."""
+    try:
+        return fit_ranker(queries[::_SAMPLE_ONE_IN], cost, tolerance=0.02)
+    except SegueError:  # the sample has no pairs
+        return None
 
 
 def _survey(pairs: _Pairs, scores: Floats, width: float) -> tuple[float, float, Floats]:
