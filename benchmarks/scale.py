@@ -6,6 +6,7 @@ python -m benchmarks.scale --data DIR [jobs] [memory] [start] [ranker]
 """
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -14,6 +15,8 @@ import time
 import warnings
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -29,7 +32,7 @@ from segue.learning.permutations import draw_permutations, with_original
 from segue.learning.ranker import Query, fit_ranker, objective
 
 SEGUE = [sys.executable, "-m", "segue"]
-DOCUMENTS_FOR_JOBS = {"fast": 50_000, "grid": 2000, "default": 600}
+DOCUMENTS_FOR_JOBS = {"fast": 50_000, "grid": 1500, "default": 600}
 RANKED_DOCUMENTS, PERMUTATIONS, SAME_WITHIN = 1000, 20, 1e-3
 
 
@@ -37,6 +40,10 @@ def timed(work: Callable[[], object], clock: Callable[[], float] = time.perf_cou
     start = clock()
     result = work()
     return clock() - start, result
+
+
+def least_cpu_time(work: Callable[[], object]) -> tuple:
+    return min((timed(work, time.process_time) for _ in range(3)), key=lambda run: run[0])
 
 
 def write_texts(folder: str, texts: Iterable[str]) -> Path:
@@ -47,18 +54,31 @@ def write_texts(folder: str, texts: Iterable[str]) -> Path:
 
 
 def jobs(given: Namespace) -> Iterator[list]:
-    """Whole commands by the clock, start-up included, on windows of eight sentences."""
-    yield ["model", "documents", "one core, s", "`--jobs 2`, s", "ratio", "same output"]
+    """Whole commands by the clock, start-up included, on windows of eight sentences.
+
+    Two separate commands, on half of the documents each, show what the machine itself allows.
+    """
+    yield ["model", "documents", "one core, s", "`--jobs 2`, ratio", "two commands, ratio", "same"]
     files = prose_windows(given.data, "train", count=1000).values()
     texts = [" ".join(record.sentences) for own in files for record in own]
     np.random.default_rng(0).shuffle(texts)
     for model in given.model or DOCUMENTS_FOR_JOBS:
-        with tempfile.TemporaryDirectory() as folder:
-            file = write_texts(folder, islice(cycle(texts), DOCUMENTS_FOR_JOBS[model]))
-            command = [*SEGUE, "score", file, "-m", model, "-f", "jsonl", "--jobs"]
-            (one, first), (two, second) = (timed(lambda c=[*command, n]: run(c)) for n in "12")
-        cells = (f"{one:.1f}", f"{two:.1f}", f"{one / two:.2f}", "yes" if first == second else "NO")
-        yield [f"`{model}`", f"{DOCUMENTS_FOR_JOBS[model]:,}", *cells]
+        chosen = list(islice(cycle(texts), DOCUMENTS_FOR_JOBS[model]))
+        one, first = scoring(model, [chosen], jobs=1)
+        two, second = scoring(model, [chosen], jobs=2)
+        apart, _ = scoring(model, [chosen[::2], chosen[1::2]], jobs=1)
+        cells = (f"{one:.1f}", f"{one / two:.2f}", f"{one / apart:.2f}")
+        yield [f"`{model}`", f"{len(chosen):,}", *cells, "yes" if first == second else "NO"]
+
+
+def scoring(model: str, parts: list[list[str]], jobs: int) -> tuple[float, list[bytes]]:
+    """The time and the output of one command for each part, side by side."""
+    with ExitStack() as stack:
+        folders = [stack.enter_context(tempfile.TemporaryDirectory()) for _ in parts]
+        command = [*SEGUE, "score", "-m", model, "-f", "jsonl", "--jobs", str(jobs)]
+        commands = [[*command, write_texts(*own)] for own in zip(folders, parts, strict=True)]
+        threads = stack.enter_context(ThreadPoolExecutor(len(parts)))
+        return timed(lambda: list(threads.map(run, commands)))
 
 
 def memory(given: Namespace) -> Iterator[list]:
@@ -115,13 +135,11 @@ def ranker(given: Namespace) -> Iterator[list]:
 
 
 def ranker_figures(queries: list[Query], tenfold: list[Query], cost: float) -> list[str]:
-    ours, weights = timed(lambda: fit_ranker(queries, cost), time.process_time)
-    larger, _ = timed(lambda: fit_ranker(tenfold, cost), time.process_time)
+    ours, weights = least_cpu_time(lambda: fit_ranker(queries, cost))
+    larger, _ = least_cpu_time(lambda: fit_ranker(tenfold, cost))
     reached = objective(queries, weights, cost)
     for tolerance in (1, 0.3, 0.1, 0.01, 0.001):  # the loosest that gets as far
-        theirs, (peer, pairs) = timed(
-            lambda t=tolerance: linear_svc(queries, cost, t), time.process_time
-        )
+        theirs, (peer, pairs) = least_cpu_time(lambda t=tolerance: linear_svc(queries, cost, t))
         if (ratio := objective(queries, peer, cost) / reached) <= 1 + SAME_WITHIN:
             break
     times = (f"{ours:.2f}", f"{theirs:.2f}", f"{theirs / ours:.1f}")
@@ -150,6 +168,7 @@ def main() -> None:
     parser.add_argument("--streamed", type=int, default=200_000, help="documents, for `memory`")
     given = parser.parse_args()
     keep_to_one_thread()
+    os.environ.pop("PYTHONUNBUFFERED", None)  # a system call for each row is not the usual case
     for name in given.parts or parts:
         rows = parts[name](given)
         print_table(next(rows), rows)
