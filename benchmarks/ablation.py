@@ -9,6 +9,8 @@ the encoder has not seen it.
 
 import tempfile
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -100,27 +102,25 @@ def pronoun_rows(data: Path) -> Iterator[list[str]]:
         yield [name, f"{100 * cross_validate(own, Setting(cost=10)):.1f}"]
 
 
-def genre_rows(data: Path, genre: str) -> Iterator[list[str]]:
+def genre_row(data: Path, genre: str, left_out: bool) -> list[str]:
+    import torch
+
     from recipes.default.export import export
     from recipes.default.finetune import finetune
 
+    torch.set_num_threads(1)  # the two runs go side by side
     files = prose_windows(data, "dev")
     windows = with_parses([w for name, own in files.items() if name.startswith(genre) for w in own])
-    as_trained = Mixture({"first": 1, "follows": 1, "before": 1, "last": 1})
-    for left_out in (None, genre):
-        with tempfile.TemporaryDirectory() as folder:
-            network = finetune(data, Path(folder, "encoder.pt"), SHORT_RUN_STEPS, left_out)
-            export(network, data, Path(folder))
-            model = untrained(Path(folder))
-            model.mixture = as_trained
-            report = summarise(
-                measure([model], windows, Protocol(("discrimination", "ordering")))[0]
-            )
-        yield [
-            "left out" if left_out else "seen",
-            f"{100 * report['discrimination']:.1f}",
-            f"{report['tau']:.2f}",
-        ]
+    with tempfile.TemporaryDirectory() as folder:
+        checkpoint = Path(folder, "encoder.pt")
+        network = finetune(data, checkpoint, SHORT_RUN_STEPS, genre if left_out else None)
+        export(network, data, Path(folder))
+        model = untrained(Path(folder))
+        model.mixture = Mixture({"first": 1, "follows": 1, "before": 1, "last": 1})
+        report = summarise(measure([model], windows, Protocol(("discrimination", "ordering")))[0])
+    low, high = 100 * np.array(report["intervals"]["discrimination"])
+    discrimination = f"{100 * report['discrimination']:.1f} ± {(high - low) / 2:.1f}"
+    return ["left out" if left_out else "seen", discrimination, f"{report['tau']:.2f}"]
 
 
 def main() -> None:
@@ -128,7 +128,10 @@ def main() -> None:
     parser.add_argument("--without-genre")
     chosen = parser.parse_args()
     if chosen.without_genre:
-        rows = list(genre_rows(chosen.data, chosen.without_genre))
+        with ProcessPoolExecutor(2) as pool:
+            rows = list(
+                pool.map(partial(genre_row, chosen.data, chosen.without_genre), (False, True))
+            )
         print_table((chosen.without_genre, "discrimination", "tau"), rows)
     else:
         print_table(("weights", *KINDS, "graded"), signal_rows(chosen.data))
