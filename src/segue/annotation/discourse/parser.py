@@ -15,7 +15,6 @@ from segue.document import Document, Token
 
 SENSES = ("Temporal", "Contingency", "Comparison", "Expansion", "EntRel", "NoRel")
 """A connective has one of the first four. The last two: a shared entity alone, and no relation."""
-EXPLICIT_SENSES = 4
 WEIGHTS = Path(__file__).with_name("weights.npz")
 
 

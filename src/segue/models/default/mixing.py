@@ -13,6 +13,7 @@ from segue.document import Document, Sentence
 from segue.features.domain import DomainHeads
 from segue.features.heads import unit_means
 from segue.learning.corruptions import CLEAR, SHUFFLED, Corruption, Pool, corrupt, near_copy
+from segue.learning.multiple_ranks import SOURCE_SHARE
 from segue.learning.ranker import Query, fit_ranker
 from segue.learning.ranks import pair_weights
 from segue.models.assessment import Assessment
@@ -129,7 +130,7 @@ def _with_signals(evidence: Evidence, corruptions: list[Corruption]) -> Damaged:
 
 
 def ranked_queries(
-    damaged: Sequence[Damaged], source_share: float | None = 0.5, multiple: bool = True
+    damaged: Sequence[Damaged], source_share: float | None = SOURCE_SHARE, multiple: bool = True
 ) -> list[Query]:
     """Each text over its own corruptions; and sound texts over others' damaged ones, which keeps
     out of the score whatever cannot be compared across documents."""
@@ -153,7 +154,7 @@ def fit_weights(
 ) -> dict[str, float]:
     """Signals whose weights come out with the wrong sign are dropped, and the rest fitted again."""
     spread = np.vstack([query.vectors - query.vectors[0] for query in queries]).std(axis=0)
-    signs = np.array([SIGNALS[name].sign if name in SIGNALS else 0 for name in names])
+    signs = np.array([SIGNALS[name].sign for name in names])
     kept = (spread > 0) & ~np.isin(names, without)
     while True:
         scale = kept / np.maximum(spread, 1e-9)
