@@ -1,8 +1,6 @@
 """Sentences -> vectors, by the fine-tuned MiniLM in ONNX Runtime."""
 
-import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -13,10 +11,10 @@ from segue.annotation.normalise import normalise
 from segue.annotation.word_pieces import MINILM, split_pieces
 from segue.arrays import Floats, Ints
 from segue.errors import SetupError
+from segue.threads import in_threads
 
 VECTOR_SIZE = 768
 MAX_ENCODED_PIECES = 128
-_MOST_THREADS = 8
 
 
 class Encoded(NamedTuple):
@@ -65,11 +63,7 @@ class Encoder:
         def vector(ids: Ints) -> Floats:
             return self._session.run(None, {"words": words[ids]})[0]
 
-        if (threads := min(_thread_count(), len(pieces))) > 1:
-            with ThreadPoolExecutor(threads) as pool:
-                vectors = list(pool.map(vector, pieces))
-        else:
-            vectors = list(map(vector, pieces))
+        vectors = in_threads(vector, pieces)
         distinct = Encoded(np.array(vectors).reshape(-1, VECTOR_SIZE), pieces, shortened)
         return distinct.select([row_of[text] for text in texts])
 
@@ -78,10 +72,3 @@ class Encoder:
 def word_embeddings() -> Floats:
     """Fine-tuning leaves them unchanged, so they come from the base model."""
     return MINILM.weights.get_tensor("embeddings.word_embeddings.weight")
-
-
-def _thread_count() -> int:
-    """OMP_NUM_THREADS limits the encoder too, which is how worker processes share the cores."""
-    asked = os.environ.get("OMP_NUM_THREADS", "")
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return int(asked) if asked.isdecimal() else min(cores or 1, _MOST_THREADS)

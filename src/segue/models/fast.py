@@ -22,6 +22,7 @@ from segue.models.options import TrainOptions
 from segue.models.results import Score
 from segue.models.storage import Stored
 from segue.reading.record import Record
+from segue.threads import one_blas_thread
 
 _PACKED = (*TABLES, "vectors")
 _GRID_OPTIONS = ("ranks", "metric", "cost", "features", *asdict(GridOptions()))
@@ -49,6 +50,7 @@ class FastModel(Model):
             for document, start in zip(documents, starts, strict=False)
         ]
 
+    @one_blas_thread()
     def score_records(self, records: Sequence[Record]) -> list[Score]:
         """The same numbers as an assessment gives, for all the documents at once."""
         documents = self.annotate(records)

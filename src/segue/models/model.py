@@ -20,6 +20,7 @@ from segue.models.options import OrderOptions, TrainOptions
 from segue.models.results import Explanation, Ordering, Score
 from segue.models.storage import Stored, write_model
 from segue.reading.record import BadRecord, Record, Text, as_record, source_documents
+from segue.threads import one_blas_thread
 from segue.version import __version__
 
 Result = TypeVar("Result", Score, Explanation, Ordering)
@@ -102,16 +103,19 @@ class Model(ABC):
     def assess_records(self, records: Sequence[Record]) -> list[Assessment]:
         return self.assess(self.annotate(records), records)
 
+    @one_blas_thread()
     def score_records(self, records: Sequence[Record]) -> list[Score]:
         assessments = self.assess_records(records)
         return [self._score(*pair) for pair in zip(assessments, records, strict=True)]
 
+    @one_blas_thread()
     def explain_records(self, records: Sequence[Record]) -> list[Explanation]:
         pairs = zip(self.assess_records(records), records, strict=True)
         return [
             explain(assessment, self._score(assessment, record)) for assessment, record in pairs
         ]
 
+    @one_blas_thread()
     def order_records(self, records: Sequence[Record], options: OrderOptions) -> list[Ordering]:
         from segue.ordering.arranging import arrange
 
