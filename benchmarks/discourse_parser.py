@@ -11,9 +11,12 @@ from scipy.stats import binomtest
 from sklearn.metrics import f1_score
 
 from benchmarks.common import arguments, print_table
-from recipes.discourse_parser import examples
+from recipes.discourse_parser import examples, fit
 from recipes.gum_relations import Annotated, read_relations
+from segue.annotation.discourse.classifier import Classifier
 from segue.annotation.discourse.parser import DiscourseParser, Relations, bundled_arrays
+from segue.arrays import Ints
+from segue.learning.multiple_ranks import FOLDS
 
 TASKS = {
     "usage": "a candidate is a connective",
@@ -31,14 +34,31 @@ def accuracy_rows(
         majority = Counter(label for _, label in seen[name]).most_common(1)[0][0]
         gold = np.array([label for _, label in unseen[name]])
         found = np.array([getattr(parser, name).scores(f).argmax() for f, _ in unseen[name]])
-        ours, theirs = gold == found, gold == majority
-        differing = int((ours != theirs).sum())
-        p = binomtest(int((ours & ~theirs).sum()), differing).pvalue if differing else 1
-        figures = (
-            f"{100 * np.mean(gold == own):.1f} / {100 * f1_score(gold, own, average='macro'):.1f}"
-            for own in (found, np.full_like(gold, majority))
-        )
-        yield [task, len(gold), *figures, f"{p:.1g}"]
+        yield [task, *_beside_majority(gold, found, np.full_like(gold, majority))]
+
+
+def cross_validated_row(train: Sequence[Annotated], dev: Sequence[Annotated]) -> list[object]:
+    """The test split has too few implicit relations to show a small gain."""
+    cases = [examples([own], ())["implicit"] for own in train]
+    tuning, rows = examples(dev, ())["implicit"], []
+    for fold in range(FOLDS):
+        seen = [case for at, own in enumerate(cases) if at % FOLDS != fold for case in own]
+        classifier = Classifier(fit("implicit", seen, tuning), "implicit")
+        majority = Counter(label for _, label in seen).most_common(1)[0][0]
+        for own in cases[fold::FOLDS]:
+            rows += [(label, classifier.scores(f).argmax(), majority) for f, label in own]
+    return ["the same, cross-validated on the training split", *_beside_majority(*np.array(rows).T)]
+
+
+def _beside_majority(gold: Ints, found: Ints, majority: Ints) -> list[object]:
+    ours, theirs = gold == found, gold == majority
+    differing = int((ours != theirs).sum())
+    p = binomtest(int((ours & ~theirs).sum()), differing).pvalue if differing else 1
+    figures = (
+        f"{100 * np.mean(gold == own):.1f} / {100 * f1_score(gold, own, average='macro'):.1f}"
+        for own in (found, majority)
+    )
+    return [len(gold), *figures, f"{p:.1g}"]
 
 
 def end_to_end_rows(parser: DiscourseParser, test: Sequence[Annotated]) -> Iterator[list[object]]:
@@ -77,7 +97,8 @@ def main() -> None:
     parser = DiscourseParser(bundled_arrays())
     train, test = read_relations(data, "train"), read_relations(data, "test")
     header = ("decision", "cases", "accuracy / macro F1", "majority class", "p (McNemar)")
-    print_table(header, accuracy_rows(parser, train, test))
+    cross_validated = cross_validated_row(train, read_relations(data, "dev"))
+    print_table(header, [*accuracy_rows(parser, train, test), cross_validated])
     print_table(("explicit, from text", "precision", "recall", "F1"), end_to_end_rows(parser, test))
 
 
