@@ -1,6 +1,6 @@
-"""Train the bundled German model on the German training split of the prose.
+"""Train the bundled German models on the German training split of the prose.
 
-python -m recipes.german --data DIR
+python -m recipes.german --data DIR [default] [grid]
 """
 
 import argparse
@@ -14,11 +14,12 @@ from recipes.grid import bundle
 from recipes.parse_cache import parsed
 from recipes.prose import Split, read_prose
 from segue.document import Document
-from segue.models.loading import build
+from segue.models.grid import GridModel
+from segue.models.linked import LinkedModel
 from segue.models.storage import Stored
 from segue.reading.record import Record
 
-FEATURES = ("fields", "cues", "sentence-vectors")
+FEATURES = {"default": ["fields", "cues"], "grid": ["fields", "cues", "sentence-vectors"]}
 TEXTS_A_FILE, SENTENCES_A_TEXT = 600, 24
 SHORTEST, LONGEST = 4, 16
 OPENINGS = 0.25
@@ -45,16 +46,24 @@ def excerpts(data: Path, split: Split) -> list[Document]:
     return parsed(records, "de")
 
 
-def untrained() -> segue.Model:
-    return build(Stored("grid", "de"), "grid-de", None)
+def untrained(name: str, n_texts: int) -> segue.Model:
+    settings = {"features": FEATURES[name]}
+    if name == "grid":
+        return GridModel(Stored("grid", "de", settings), name)
+    model = LinkedModel(Stored("linked", "de", settings), name)
+    model.most_texts = n_texts
+    return model
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
-    documents = excerpts(parser.parse_args().data, "train")
-    model = segue.train(documents, model=untrained(), features=FEATURES, n_permutations=20)
-    bundle(model, "grid-de", "recipes/german.py", page="languages")
+    parser.add_argument("names", nargs="*", default=list(FEATURES), help="both by default")
+    arguments = parser.parse_args()
+    documents = excerpts(arguments.data, "train")
+    for name in arguments.names:
+        model = segue.train(documents, model=untrained(name, len(documents)), n_permutations=20)
+        bundle(model, f"{name}-de", "recipes/german.py", page="languages")
 
 
 if __name__ == "__main__":

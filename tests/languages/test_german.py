@@ -34,12 +34,14 @@ def test_word_lists_are_in_lower_case(language):
 
 
 @pytest.mark.filterwarnings("error::segue.SegueWarning")
+@pytest.mark.parametrize("name", ["default", "grid"])
 @pytest.mark.parametrize("sentences", [BRUECKE, BIENEN])
-def test_the_bundled_model_prefers_the_written_order(sentences):
-    written, backwards = (segue.score(own, language="de") for own in (sentences, sentences[::-1]))
+def test_the_bundled_models_prefer_the_written_order(name, sentences):
+    model = segue.load(name, language="de")
+    written, backwards = model.score(sentences), model.score(sentences[::-1])
     assert written.score > backwards.score + 0.2
     assert "|lang:de|parser:de_core_news_sm-3.8.0|" in written.signature
-    assert segue.order(sentences[::-1], language="de").sentences[0] == sentences[0]
+    assert model.order(sentences[::-1]).sentences[0] == sentences[0]
 
 
 def test_explain_names_fields_and_finds_a_stray_opening():

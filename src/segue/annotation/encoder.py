@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -45,13 +45,8 @@ class Encoder:
     cannot make a vector depend on its batch."""
 
     def __init__(self, graph: Path) -> None:
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 3
         try:
-            self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+            self._session = start_session(graph)
         except Exception as error:  # ONNX Runtime's errors share no base class
             raise SetupError(f"the encoder {graph} cannot be loaded: {error}") from error
 
@@ -66,6 +61,16 @@ class Encoder:
         vectors = in_threads(vector, pieces)
         distinct = Encoded(np.array(vectors).reshape(-1, VECTOR_SIZE), pieces, shortened)
         return distinct.select([row_of[text] for text in texts])
+
+
+def start_session(graph: Path | bytes) -> Any:
+    """On one thread: callers share whole sentences out among theirs."""
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
 
 
 @cache

@@ -1,4 +1,4 @@
-"""MiniLM's word pieces, and the files of MiniLM that Segue uses unchanged."""
+"""Word pieces, and the files of MiniLM that Segue uses unchanged."""
 
 from collections.abc import Sequence
 
@@ -15,13 +15,15 @@ MINILM = HubModel(
 base_file = MINILM.file
 
 
-def split_pieces(texts: Sequence[str], limit: int) -> tuple[list[Ints], list[bool]]:
+def split_pieces(
+    texts: Sequence[str], limit: int, model: HubModel = MINILM
+) -> tuple[list[Ints], list[bool]]:
     """Each text's piece ids, and whether it was over `limit` and so lost its middle."""
     pieces: list[Ints] = []
     shortened = []
     tail = limit // 4
     for text in texts:
-        ids = MINILM.tokenizer.encode(text).ids
+        ids = model.tokenizer.encode(text).ids
         shortened.append(len(ids) > limit)
         if shortened[-1]:
             ids = [*ids[: limit - tail], *ids[-tail:]]

@@ -41,6 +41,10 @@ class Assessment(ABC):
     def totals(self, orders: Ints) -> Floats:
         """The sum of the terms for each order: of all the sentences, or of an excerpt."""
 
+    def rough_totals(self, orders: Ints) -> Floats:
+        """To screen many orders by, where `totals` would cost too much."""
+        return self.totals(orders)
+
     @abstractmethod
     def scaled(self, totals: Floats) -> Floats:
         """Totals of whole orders -> scores in [0, 1]. It must rise strictly."""
@@ -98,7 +102,7 @@ class LinearAssessment(Assessment):
     def reason(self) -> str | None:
         if too_short := super().reason:
             return too_short
-        if self._spread < TIE:
+        if self.spread < TIE:
             return "too few nouns: all orders of these sentences look alike to this model"
         return None
 
@@ -106,9 +110,7 @@ class LinearAssessment(Assessment):
         return self.representation.link_values(orders, self.weights).sum(axis=1)
 
     def advantage(self, totals: Floats) -> Floats:
-        return (
-            (totals - self._shuffled.sum(axis=1).mean()) / self._spread / (len(self.document) - 1)
-        )
+        return (totals - self.shuffled_total) / self.spread / (len(self.document) - 1)
 
     def scaled(self, totals: Floats) -> Floats:
         return self.calibration.scores(self.advantage(totals), len(self.document))
@@ -119,9 +121,16 @@ class LinearAssessment(Assessment):
     def terms(self) -> list[Term]:
         return self.representation.terms(self.weights)
 
-    def link_scores(self) -> Floats:
+    def link_advantages(self) -> Floats:
         written = self.representation.link_values(self.written, self.weights)[0]
-        return expit(1.5 * (written - self._shuffled.mean(axis=0)) / self._spread)
+        return (written - self._shuffled.mean(axis=0)) / self.spread
+
+    def link_scores(self) -> Floats:
+        return expit(1.5 * self.link_advantages())
+
+    @cached_property
+    def shuffled_total(self) -> float:
+        return float(self._shuffled.sum(axis=1).mean())
 
     @cached_property
     def _shuffled(self) -> Floats:
@@ -131,7 +140,7 @@ class LinearAssessment(Assessment):
         return self.representation.link_values(orders, self.weights)
 
     @cached_property
-    def _spread(self) -> float:
+    def spread(self) -> float:
         return float((self._shuffled - self._shuffled.mean(axis=0)).std())
 
 

@@ -64,7 +64,7 @@ def _best_moves(assessment: Assessment, strengths: Floats) -> list[Move]:
     orders = np.array([range(size), *(move.apply(size) for move in local)])
     promising: dict[Move, float] = {}
     for start in np.unique(np.clip(weakest - _REACH, 0, n - size)).tolist():
-        totals = assessment.totals(orders + start)
+        totals = assessment.rough_totals(orders + start)
         gains = (totals[1:] - totals[0]) * size / n  # totals are means
         for index in np.argsort(-gains, kind="stable")[:_MOVES_WEIGHED]:
             own = local[index]

@@ -20,7 +20,9 @@ _CLASSES = {
     "default": "default.DefaultModel",
     "summary": "summary.SummaryModel",
     "fast": "fast.FastModel",
+    "linked": "linked.LinkedModel",
 }
+_NAMES = [kind for kind in _CLASSES if kind != "linked"]  # that kind is bundled as a `default`
 _UNTRAINED = ("graph", "overlap")
 
 
@@ -37,11 +39,11 @@ def load(
     code = get_language(language or "en").code
     if name in _UNTRAINED:
         return build(Stored(str(name), code), str(name), pipeline)
-    if name in _CLASSES:
+    if name in _NAMES:
         folder = _bundled_folder(str(name), code)
     elif not (folder := Path(name)).is_dir():
         raise SetupError(
-            f"no model named {str(name)!r}: give a model's folder, or one of {', '.join(_CLASSES)}"
+            f"no model named {str(name)!r}: give a model's folder, or one of {', '.join(_NAMES)}"
         )
     stored = read_model(folder)
     if language and stored.language != language:
@@ -49,7 +51,7 @@ def load(
             f"the model in {folder} is for language {stored.language!r}, not {language!r}"
         )
     model = build(stored, folder.resolve().name, pipeline)
-    model.origin = str(name) if name in _CLASSES else str(folder.resolve())
+    model.origin = str(name) if name in _NAMES else str(folder.resolve())
     return model
 
 

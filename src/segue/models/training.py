@@ -31,7 +31,7 @@ def train(
         raise TypeError("train takes a list of documents, not one")
     chosen = TrainOptions(**options)
     base = model if isinstance(model, Model) else load(model, pipeline=pipeline, language=language)
-    if chosen.feature_names and base.stored.kind != "grid":
+    if chosen.feature_names and base.stored.kind not in ("grid", "linked"):
         raise SetupError("features extend the entity grid; add --model grid")
     records = [as_record(document) for document in documents]
     stored = base.fit(records, chosen)
