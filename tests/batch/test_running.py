@@ -58,6 +58,14 @@ def test_kept_fields_never_overwrite_results():
     assert 0 < row["score"] < 1
 
 
+def test_a_kept_field_that_no_record_has_gets_a_warning(cli, tmp_path):
+    rows = [{"text": "One. Two."}, {"text": "One. Two.", "topic": "sea"}]
+    source = corpus.write(tmp_path / "in.jsonl", rows)
+    result = cli("score", source, "-m", "overlap", "-f", "jsonl", "--keep", "topic,topci")
+    assert result.stderr == "segue: warning: --keep topci: no record has such a field\n"
+    assert (result.exit_code, [row["topic"] for row in result.rows]) == (0, [None, "sea"])
+
+
 @pytest.mark.parametrize("name", ["fast", "grid", "default"])
 def test_a_score_is_the_same_alone_in_a_batch_and_with_jobs(cli, tmp_path, name):
     rows = [*corpus.records(20), *({"text": " ".join(text)} for text in texts.ALL)]

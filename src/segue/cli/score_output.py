@@ -67,12 +67,23 @@ class ScoreOutput:
     def write(self, rows: Iterable[Row]) -> None:
         from segue.reporting.scores import write_file, write_stream
 
+        rows = self._noting_empty_fields(rows)
         if self.output and self.is_file:
             with replacing(self.output) as file:
                 write_file(rows, self.format, self.kept, file)
         else:
             with self.session.writing(self.output) as out:
                 write_stream(started(rows), self.format, self.kept, out)
+
+    def _noting_empty_fields(self, rows: Iterable[Row]) -> Iterator[Row]:
+        """A kept field that is null in every row is most likely misspelt."""
+        empty, any_scored = list(self.kept), False
+        for row in rows:
+            any_scored = any_scored or "error" not in row
+            empty = [name for name in empty if row.get(f"input_{name}", row.get(name)) is None]
+            yield row
+        for name in empty if any_scored else ():
+            self.session.warn(f"--keep {name}: no record has such a field")
 
     def through_journal(
         self,
