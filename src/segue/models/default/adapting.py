@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 import numpy as np
 
 from segue.annotation.annotator import segment
-from segue.batch.isolation import isolated, report_skipped
+from segue.batch.skipping import good_results
 from segue.document import Document
 from segue.errors import SetupError
 from segue.learning.permutations import permutations_for
@@ -19,7 +19,7 @@ from segue.models.default.signals import SIGNALS
 from segue.models.options import TrainOptions
 from segue.models.storage import Stored
 from segue.progress import track
-from segue.reading.record import BadRecord, Record
+from segue.reading.record import Record
 
 MOST_SENTENCES, MOST_MIXED_SENTENCES = 40_000, 5_000
 """A larger corpus is sampled: so many sentences fit the heads, and so many their weights."""
@@ -91,22 +91,17 @@ def _passages(
 ) -> list[mixing.Passage]:
     """The texts in a seeded order, long ones in parts, up to the limit on sentences."""
 
-    def read(batch: Sequence[Record]) -> list[tuple[Document, list[list[int]]]]:
-        document, kind = segment(batch[0], model.language), options.permutations
+    def read(record: Record) -> tuple[Document, list[list[int]]]:
+        document, kind = segment(record, model.language), options.permutations
         if len(document) > _LONGEST_PASSAGE or kind == "auto":
-            return [(document, [])]
-        extra = permutations_for(
-            document, batch[0].permutations, kind, options.n_permutations, options.seed
-        )
-        return [(document, extra.tolist())]
+            return document, []
+        count, seed = options.n_permutations, options.seed
+        return document, permutations_for(document, record.permutations, kind, count, seed).tolist()
 
     parts = []
-    for work, record in enumerate(records):
-        result = isolated(read, [record])[0]
-        if isinstance(result, BadRecord):
-            report_skipped(result)
-        elif len(result[0]) >= 2:
-            (document, extra), n = result, len(result[0])
+    texts = good_results(lambda batch: list(map(read, batch)), records, "finding sentences")
+    for work, (document, extra) in enumerate(texts):
+        if (n := len(document)) >= 2:
             for rows in np.array_split(np.arange(n), -(-n // _LONGEST_PASSAGE)):
                 part = Document(document.sentences[rows[0] : rows[-1] + 1])
                 parts.append((part, bool(rows[0] == 0), bool(rows[-1] == n - 1), work, extra))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segue.batch.isolation import in_batches, isolated, report_skipped
+from segue.batch.skipping import good_results
 from segue.errors import SegueError
 from segue.models.model import Model
 from segue.models.storage import Stored
@@ -16,8 +16,7 @@ from segue.ordering.sources.auto import SourceWeigher, likely_orders
 from segue.ordering.sources.cluster import build_cluster
 from segue.ordering.sources.evidence import Evidence
 from segue.ordering.sources.precedence import SETTING, Weights, fit_weights, true_pairs
-from segue.progress import track
-from segue.reading.record import BadRecord, Record
+from segue.reading.record import Record
 
 _CARD_NOTE = """
 ## Ordering from sources
@@ -39,14 +38,8 @@ class Example(NamedTuple):
 
 def gather_examples(model: Model, records: Sequence[Record]) -> list[Example]:
     """A record that cannot serve is reported and left out."""
-    examples = []
-    for batch in in_batches(track(records, "reading sources")):
-        for result in isolated(partial(_examples, SourceWeigher(model)), batch):
-            if isinstance(result, BadRecord):
-                report_skipped(result)
-            elif result:
-                examples.append(result)
-    return examples
+    found = good_results(partial(_examples, SourceWeigher(model)), records, "reading sources")
+    return [example for example in found if example]
 
 
 def fit_examples(examples: Sequence[Example], start: Weights) -> Weights:
