@@ -20,7 +20,7 @@ class Unrounded(Graph):
     """In full precision, and able to report the largest value of each layer's inputs."""
 
     def __init__(self) -> None:
-        super().__init__(bert.published_weights(), bert.WIDTH, bert.ATTENTION_HEADS)
+        super().__init__(bert.Weights(), bert.WIDTH, bert.ATTENTION_HEADS)
         self.sizes: dict[str, str] = {}
 
     def linear(self, name: str, states: str) -> str:

@@ -1,15 +1,16 @@
+import json
+import os
 import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
 import segue
-from segue.annotation.german_bert import BERT
-from segue.annotation.hub import HubModel
-from segue.errors import SetupError
+from segue.annotation import multilingual
 from segue.models.linked import assessment as linked
-from segue.models.linked import model as linked_model
 from segue.models.linked.heads import HEADS, Lesson, LinkHeads
 from segue.reading.record import Record
 from tests.german_texts import BIENEN, BRUECKE
@@ -165,19 +166,31 @@ def test_named_features_and_judgements_train_a_grid_without_bert(model, pairs_re
     assert not pairs_read
 
 
-def test_the_grid_stands_in_where_bert_cannot_be_fetched(monkeypatch):
-    def offline(self, name):
-        raise SetupError(f"could not fetch {name}")
-
-    monkeypatch.setattr(
-        linked_model, "BERT", type("Offline", (HubModel,), {"file": offline})(*"abc")
+def run_offline(tmp_path, **variables):
+    """In a process of its own, with an empty cache of the model hub."""
+    return subprocess.run(
+        [sys.executable, "-m", "segue", "score", "--language", "de", "--format", "jsonl"],
+        input=" ".join(BIENEN),
+        env=os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path)} | variables,
+        capture_output=True,
+        encoding="utf-8",
     )
-    with pytest.warns(segue.SegueWarning, match=r"could not fetch .* grid model stands in"):
-        found = segue.load(language="de").score(BIENEN)
-    assert found == segue.load("grid", language="de").score(BIENEN)
 
 
-def test_a_wrong_folder_is_named(monkeypatch, tmp_path):
-    monkeypatch.setenv(BERT.folder_variable, str(tmp_path))
-    with pytest.raises(SetupError, match=r"SEGUE_GERMAN_BERT_DIR names .* no tokenizer"):
-        BERT.file("tokenizer.json")
+def test_a_machine_set_up_offline_for_the_grid_goes_on_scoring(tmp_path):
+    wanted = segue.load("grid", language="de").score(" ".join(BIENEN))
+    folder = multilingual.MODEL.file("model.safetensors").parent
+    result = run_offline(tmp_path, SEGUE_MULTILINGUAL_DIR=str(folder))
+    assert "SEGUE_GERMAN_BERT_DIR" in result.stderr and "grid model stands in" in result.stderr
+    row = json.loads(result.stdout)
+    assert (result.returncode, row["score"], row["signature"]) == (
+        0,
+        wanted.score,
+        wanted.signature,
+    )
+
+
+def test_a_wrong_folder_is_an_error_and_nothing_stands_in(tmp_path):
+    result = run_offline(tmp_path, SEGUE_GERMAN_BERT_DIR=str(tmp_path))
+    assert (result.returncode, result.stdout) == (2, "")
+    assert f"SEGUE_GERMAN_BERT_DIR names {tmp_path}, which has no" in result.stderr

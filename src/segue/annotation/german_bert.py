@@ -32,6 +32,7 @@ WIDTH, LAYERS, ATTENTION_HEADS = 768, 12, 12
 MAX_PIECES = 64
 INPUTS = ["words", "places"]
 _REMEMBERED_PAIRS = 1 << 14  # training and evaluation come back to a pair
+_OTHER_PARTS = {"norm": ["embeddings.LayerNorm"], "pool": ["pooler.dense"]}
 _LAYER_PARTS = {
     "attend": ["attention.self.query", "attention.self.key", "attention.self.value"],
     "merge": ["attention.output.dense"],
@@ -77,18 +78,17 @@ def pooled(graph: "Graph") -> str:
     return graph.op("Tanh", graph.op("Gemm", first, weight, bias, transB=1))
 
 
-def published_weights() -> Arrays:
-    """Under the names that `Graph` knows."""
-    sources = {"norm": ["embeddings.LayerNorm"], "pool": ["pooler.dense"]} | {
-        f"{layer}.{name}": [f"encoder.layer.{layer}.{part}" for part in parts]
-        for layer in range(LAYERS)
-        for name, parts in _LAYER_PARTS.items()
-    }
-    return {
-        f"{name}.{kind}": np.concatenate([_tensor(f"{part}.{kind}") for part in parts])
-        for name, parts in sources.items()
-        for kind in ("weight", "bias")
-    }
+class Weights(dict[str, Floats]):
+    """Beside those given, the published ones under the names that `Graph` knows. They are read
+    when asked for and not kept, being four times the size of the graph."""
+
+    def __missing__(self, key: str) -> Floats:
+        name, _, kind = key.rpartition(".")
+        layer, _, part = name.partition(".")
+        sources = _OTHER_PARTS.get(name) or [
+            f"encoder.layer.{layer}.{p}" for p in _LAYER_PARTS[part]
+        ]
+        return np.concatenate([_tensor(f"{source}.{kind}") for source in sources])
 
 
 @cache
@@ -100,11 +100,9 @@ def _rounded_graph() -> bytes:
     from segue.annotation.onnx_graph import Graph
 
     with np.load(INPUT_SIZES, allow_pickle=False) as sizes:
-        weights = published_weights() | {name: sizes[name].astype(np.float32) for name in sizes}
+        weights = Weights({name: sizes[name].astype(np.float32) for name in sizes})
     graph = Graph(weights, WIDTH, ATTENTION_HEADS)
-    output = pooled(graph)
-    weights.clear()  # four times the size of the graph, which is about to be copied
-    return graph.model(INPUTS, [output]).SerializeToString()
+    return graph.model(INPUTS, [pooled(graph)]).SerializeToString()
 
 
 @cache
