@@ -151,6 +151,11 @@ def test_training_moves_the_heads_towards_the_texts_and_is_saved_whole(model, tm
         assert copy.score(BRUECKE).score == trained.score(BRUECKE).score
 
 
+def test_a_negative_seed_trains_as_it_does_a_grid(model):
+    found = [segue.train([BIENEN], model=model, seed=seed).score(BRUECKE).score for seed in (-1, 1)]
+    assert found[0] == found[1]
+
+
 def test_enough_texts_set_the_scale(model):
     texts = [own[at : at + 3] for own in (BRUECKE, BIENEN) for at in range(3)] * 4
     trained = segue.train(texts, model=model, ranks="standard", metric="tau", cost=1)

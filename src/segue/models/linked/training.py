@@ -28,7 +28,7 @@ class Excerpt(NamedTuple):
 
 def excerpts(documents: Sequence[Document], most: int, seed: int) -> list[Excerpt]:
     """BERT is slow, so it reads one short run of sentences from each of `most` texts."""
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(abs(seed))
     usable = [document for document in documents if len(document) >= 2]
     chosen = []
     for document in (usable[index] for index in rng.permutation(len(usable))[:most]):
@@ -39,7 +39,7 @@ def excerpts(documents: Sequence[Document], most: int, seed: int) -> list[Excerp
 
 
 def lessons_from(chosen: Sequence[Excerpt], seed: int) -> list[Lesson]:
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(abs(seed))
     lessons = []
     for index, (document, opening) in enumerate(track(chosen, "reading links")):
         other = chosen[index - 1].document.texts

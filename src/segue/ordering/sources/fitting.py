@@ -38,7 +38,7 @@ class Example(NamedTuple):
 
 def gather_examples(model: Model, records: Sequence[Record]) -> list[Example]:
     """A record that cannot serve is reported and left out."""
-    found = good_results(partial(_examples, SourceWeigher(model)), records, "reading sources")
+    found = good_results(partial(_examples, model), records, "reading sources")
     return [example for example in found if example]
 
 
@@ -59,8 +59,8 @@ def with_source_weights(stored: Stored, base: Model, examples: Sequence[Example]
     return replace(stored, settings=stored.settings | {SETTING: setting}, card=card)
 
 
-def _examples(weigher: SourceWeigher, records: Sequence[Record]) -> list[Example | None]:
-    model = weigher.model
+def _examples(model: Model, records: Sequence[Record]) -> list[Example | None]:
+    weigher = SourceWeigher(model)
     found = [find_items(record, model.language) for record in records]
     examples: list[Example | None] = []
     for record, items, assessment in zip(
