@@ -11,3 +11,8 @@ Arrays = dict[str, NDArray[Any]]
 
 TIE = 1e-9
 """Scores closer than this differ only by rounding, and a tie is never a win."""
+
+
+def arrays_under(prefix: str, arrays: Arrays) -> Arrays:
+    """Those whose names start with the prefix, named without it."""
+    return {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}

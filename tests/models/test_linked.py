@@ -89,7 +89,7 @@ def test_a_stranger_makes_the_weakest_link(model):
     [[BRUECKE[0]] * 4, [BRUECKE[0], BIENEN[1], BRUECKE[4], BIENEN[3]]],
     ids=["repeated", "unrelated"],
 )
-def test_no_text_at_all_is_disjointed(model, sentences):
+def test_repeated_or_unrelated_sentences_are_disjointed(model, sentences):
     assert model.score(sentences).score < 0.4
 
 

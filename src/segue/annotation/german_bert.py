@@ -49,7 +49,9 @@ def sentence_pieces(texts: Sequence[str]) -> list[Ints]:
 
 def pair_vectors(pieces: Sequence[Ints], pairs: Ints) -> Floats:
     """Each pair is read alone, so its vector knows nothing of where the two sentences stand."""
-    _session()  # before the threads, or each would start its own
+    # Loaded before the threads, or each would load its own.
+    _session()
+    _embeddings()
     keys = [(tuple(pieces[i].tolist()), tuple(pieces[j].tolist())) for i, j in pairs.tolist()]
     vectors = in_threads(lambda key: _read(*key), keys)
     return np.array(vectors, dtype=np.float64).reshape(-1, WIDTH)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from segue.annotation.encoder import VECTOR_SIZE, Encoded
-from segue.arrays import Arrays, Floats, Ints
+from segue.arrays import Arrays, Floats, Ints, arrays_under
 from segue.features.overlap import Overlap
 
 SINGLE_HEADS = ("opens", "closes", "first", "last")
@@ -25,9 +25,8 @@ class Heads:
     def __init__(self, arrays: Arrays) -> None:
         # Double precision, or a pair's value would vary with the pairs computed beside it.
         self.weights = {
-            name.removeprefix("heads."): np.ascontiguousarray(array.T, dtype=np.float64)
-            for name, array in arrays.items()
-            if name.startswith("heads.")
+            name: np.ascontiguousarray(array.T, dtype=np.float64)
+            for name, array in arrays_under("heads.", arrays).items()
         }
         self.rarity = arrays["rarity"]
 

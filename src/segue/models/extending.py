@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from segue.arrays import Arrays
+from segue.arrays import Arrays, arrays_under
 from segue.document import Document
 from segue.errors import SegueError
 from segue.features.extended import Extension, find_extensions
@@ -17,12 +17,8 @@ def stored_extensions(
     names: Sequence[str], language: Language, options: GridOptions, arrays: Arrays
 ) -> list[Extension]:
     """Those that have nothing in `arrays` are untrained."""
-    extensions = []
-    for kind in find_extensions(names, language):
-        prefix = f"{kind.name}."
-        own = {key.removeprefix(prefix): a for key, a in arrays.items() if key.startswith(prefix)}
-        extensions.append(kind(language, options, own))
-    return extensions
+    kinds = find_extensions(names, language)
+    return [kind(language, options, arrays_under(f"{kind.name}.", arrays)) for kind in kinds]
 
 
 def to_store(extensions: Sequence[Extension]) -> Arrays:

@@ -88,6 +88,9 @@ class GridModel(Model):
         return grid_transitions(self.grid(document, options), options)
 
     def assess(self, documents: Sequence[Document], records: Sequence[Record]) -> list[Assessment]:
+        return [*self.grid_assessments(documents)]
+
+    def grid_assessments(self, documents: Sequence[Document]) -> list[LinearAssessment]:
         kind = RatedAssessment if self.is_rated else LinearAssessment
         return [
             kind(d, self._extended(d, self.extensions), self.weights, self.calibration)

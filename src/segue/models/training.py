@@ -25,13 +25,14 @@ def train(
     `segue train`, such as `ranks`, `metric`, `cost` and `seed`. Records that have `documents`
     also teach `order` how summaries follow their sources.
     """
+    from segue.models.grid import GridModel
     from segue.ordering.sources.fitting import gather_examples, with_source_weights
 
     if isinstance(documents, str | Mapping):
         raise TypeError("train takes a list of documents, not one")
     chosen = TrainOptions(**options)
     base = model if isinstance(model, Model) else load(model, pipeline=pipeline, language=language)
-    if chosen.feature_names and base.stored.kind not in ("grid", "linked"):
+    if chosen.feature_names and not isinstance(base, GridModel):
         raise SetupError("features extend the entity grid; add --model grid")
     records = [as_record(document) for document in documents]
     stored = base.fit(records, chosen)

@@ -5,18 +5,18 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-from scipy.special import expit, logit
 
 from segue.arrays import Floats, Ints
 from segue.features.overlap import recycled_shares
 from segue.features.representation import Term
 from segue.features.tables import Tables
 from segue.models.assessment import Assessment
-from segue.models.calibration import TYPICAL_SCORE, Calibration
+from segue.models.calibration import Calibration
 from segue.models.default.evidence import Columns, Evidence
 from segue.models.default.order_odds import AS_FINE_TUNED, order_signals, order_tables
 from segue.models.default.reasons import Reasons
 from segue.models.default.signals import SIGNALS, Placed
+from segue.models.link_scale import scaled_links
 from segue.models.results import Finding, Move
 
 _PLACES_AT_ONCE = 60_000
@@ -98,8 +98,7 @@ class DefaultAssessment(Assessment):
         return self._link_sums(self.written_signals)[0, 1:]
 
     def link_scores(self) -> Floats:
-        above_typical = self.link_values() - self.mixture.typical_link
-        return expit(self.mixture.link_slope * above_typical + logit(TYPICAL_SCORE))
+        return scaled_links(self.link_values(), self.mixture.typical_link, self.mixture.link_slope)
 
     def findings(self) -> list[Finding]:
         return self._reasons.findings()

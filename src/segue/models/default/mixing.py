@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 import numpy as np
-from scipy.special import logit
 
 from segue.annotation.encoder import Encoded
 from segue.arrays import Floats
@@ -17,19 +16,20 @@ from segue.learning.multiple_ranks import SOURCE_SHARE
 from segue.learning.ranker import Query, fit_ranker
 from segue.learning.ranks import pair_weights
 from segue.models.assessment import Assessment
-from segue.models.calibration import TYPICAL_SCORE, Calibration
+from segue.models.calibration import Calibration
 from segue.models.default.assessment import DefaultAssessment, Mixture, handicap
 from segue.models.default.evidence import Evidence
 from segue.models.default.model import DefaultModel
 from segue.models.default.signals import SIGNALS, Placed
 from segue.models.explaining import moves_within
+from segue.models.link_scale import fit_link_scale
 from segue.progress import track
 from segue.reading.record import Record
 
 COST = 1.0
 SHUFFLES = 20
-WEAK_LINK_SHARE, SUGGESTION_SHARE = 0.05, 0.15
-"""Of sound prose, this share of links is called weak, and this share of excerpts gets a move."""
+SUGGESTION_SHARE = 0.15
+"""Of sound prose, this share of excerpts gets a move."""
 _INTRUDERS, _NEAREST = 3, 30
 _TEXTS_COMPARED, _ACROSS_TEXTS_WEIGHT = 8, 0.04
 # In units of the weight of the encoder's link terms. Few training texts have a real ending, the
@@ -186,9 +186,8 @@ def fit_scales(
     """From texts that the weights have not seen: the score's scale, the links', and the moves'."""
     unbroken = replace(mixture, weights={**mixture.weights, "new paragraph": 0.0})
     links = [DefaultAssessment(e, unbroken, Calibration()).link_values() for e in evidences]
-    weak, typical = np.quantile(np.concatenate(links), [WEAK_LINK_SHARE, 0.5]).tolist()
-    slope = (logit(TYPICAL_SCORE) - logit(Assessment.weak_link_below)) / max(typical - weak, 1e-6)
-    mixture = replace(mixture, link_slope=float(slope), typical_link=typical)
+    typical, slope = fit_link_scale(np.concatenate(links))
+    mixture = replace(mixture, link_slope=slope, typical_link=typical)
     assessments = [DefaultAssessment(evidence, mixture, Calibration()) for evidence in evidences]
 
     rng = np.random.default_rng(abs(seed))

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import expit, logit
 
 from segue.annotation.german_bert import pair_vectors, sentence_pieces
-from segue.arrays import TIE, Floats, Ints
+from segue.arrays import Floats, Ints
 from segue.features.overlap import recycled_shares
 from segue.features.representation import Term
 from segue.features.tables import Tables, distinct_windows
 from segue.models.assessment import Assessment, LinearAssessment
-from segue.models.calibration import TYPICAL_SCORE, Calibration
+from segue.models.calibration import Calibration
+from segue.models.link_scale import scaled_links
 from segue.models.linked.heads import BEFORE, FOLLOWS, NOTHING, OPENS, LinkHeads, links
 from segue.models.results import Move
 
@@ -113,8 +113,7 @@ class LinkedAssessment(Assessment):
         return values
 
     def link_scores(self) -> Floats:
-        above_typical = self.link_values() - self.blend.typical_link
-        return expit(self.blend.link_slope * above_typical + logit(TYPICAL_SCORE))
+        return scaled_links(self.link_values(), self.blend.typical_link, self.blend.link_slope)
 
     def merit(self, move: Move, total_gain: float) -> float:
         return float(total_gain * (len(self.document) - 1) - self.blend.least_move_gain)
@@ -155,7 +154,7 @@ class LinkedAssessment(Assessment):
     @cached_property
     def _per_spread(self) -> float:
         """Zero where all orders look alike to the grid, which then has no say."""
-        return 1 / self.grid.spread if len(self.document) > 1 and self.grid.spread >= TIE else 0.0
+        return 0.0 if self.grid.reason else 1 / self.grid.spread
 
 
 def _worth_reading(grid_follows: Floats) -> Ints:

@@ -8,11 +8,11 @@ from functools import cached_property
 from typing import Any
 
 from segue.annotation.german_bert import BERT
+from segue.arrays import arrays_under
 from segue.batch.skipping import good_results
 from segue.document import Document
 from segue.errors import SegueWarning, SetupError
-from segue.models.assessment import Assessment, LinearAssessment
-from segue.models.calibration import Calibration
+from segue.models.assessment import Assessment
 from segue.models.cards import trained_card
 from segue.models.grid import GridModel
 from segue.models.linked.assessment import Blend, LinkedAssessment
@@ -35,10 +35,7 @@ class LinkedModel(GridModel):
     def __init__(self, stored: Stored, name: str, pipeline: str | None = None) -> None:
         super().__init__(stored, name, pipeline)
         self.blend = Blend(**stored.settings.get("blend", {}))
-        own = {
-            k.removeprefix(_PREFIX): a for k, a in stored.arrays.items() if k.startswith(_PREFIX)
-        }
-        self.heads = LinkHeads(**own) if stored.arrays else None
+        self.heads = LinkHeads(**arrays_under(_PREFIX, stored.arrays)) if stored.arrays else None
 
     def assess(self, documents: Sequence[Document], records: Sequence[Record]) -> list[Assessment]:
         if self._stand_in:
@@ -47,12 +44,6 @@ class LinkedModel(GridModel):
         return [
             LinkedAssessment(grid, self.heads, self.blend, self.calibration)
             for grid in self.grid_assessments(documents)
-        ]
-
-    def grid_assessments(self, documents: Sequence[Document]) -> list[LinearAssessment]:
-        return [
-            LinearAssessment(d, self._extended(d, self.extensions), self.weights, Calibration())
-            for d in documents
         ]
 
     def signature(self, record: Record) -> str:
@@ -74,7 +65,7 @@ class LinkedModel(GridModel):
         arrays = grid.arrays | {_PREFIX + k: a for k, a in asdict(prior.taught(lessons)).items()}
         calibration, blend = self.calibration, self.blend
         if len(texts) >= _FEWEST_TEXTS_TO_SCALE:
-            trained = LinkedModel(replace(grid, arrays=arrays), self.name, self.pipeline)
+            trained = GridModel(grid, self.name, self.pipeline)
             grids = trained.grid_assessments([text.document for text in texts])
             calibration, blend = fit_scales(list(held_out(grids, lessons, prior, blend)), blend)
         settings = grid.settings | {

@@ -5,19 +5,18 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import logit
 
-from segue.arrays import TIE, Ints
+from segue.arrays import Ints
 from segue.document import Document
 from segue.models.assessment import LinearAssessment
-from segue.models.calibration import TYPICAL_SCORE, Calibration
+from segue.models.calibration import Calibration
+from segue.models.link_scale import fit_link_scale
 from segue.models.linked.assessment import Blend, LinkedAssessment
 from segue.models.linked.heads import Lesson, LinkHeads
 from segue.progress import track
 
 LONGEST_EXCERPT = 8
 _FOLDS = 4
-_WEAK_SHARE = 0.05  # of the links of sound prose
 
 
 class Excerpt(NamedTuple):
@@ -66,10 +65,7 @@ def fit_scales(
     """The scale of scores, and that of links."""
     real, shuffled = np.array([a.totals(np.vstack([a.written, order])) for a, order in judged]).T
     values = np.concatenate([assessment.link_values() for assessment, _ in judged])
-    weak, typical = np.quantile(values, [_WEAK_SHARE, 0.5]).tolist()
-    rise = float(logit(TYPICAL_SCORE) - logit(LinkedAssessment.weak_link_below))
+    typical, slope = fit_link_scale(values)
     # A mean of links does not drift with their number, so one length stands for all.
     calibration = Calibration.fit(np.ones(len(real)), real, shuffled)
-    return calibration, replace(
-        blend, typical_link=typical, link_slope=rise / max(typical - weak, TIE)
-    )
+    return calibration, replace(blend, typical_link=typical, link_slope=slope)
