@@ -1,10 +1,13 @@
+import re
 import textwrap
 import unicodedata
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import segue
 from segue.annotation.normalise import collapse_space, normalise
 from segue.annotation.sentences import given_sentences, split_lines, split_text
 from segue.languages import ENGLISH
@@ -121,3 +124,9 @@ def test_lines_and_lists_are_never_split_again():
     texts = ["One. Two.", "A title"]
     assert [sentence.text for sentence in split_lines("One. Two.\r\n\r\n A title ")] == texts
     assert [" ".join(texts)[s.start : s.end] for s in given_sentences(texts)] == texts
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    """With one, Python 3.11.2 finds no sentence's end. Later releases cannot show the fault."""
+    sources = Path(segue.__file__).parent.rglob("*.py")
+    assert [p.name for p in sources if re.search(r"\)[*+?]\+", p.read_text("utf-8"))] == []

@@ -9,10 +9,11 @@ from segue.document import Sentence
 from segue.languages import Language
 
 # It opens with a plain set of characters, since only then does the engine skip ahead quickly.
+# The closers are an atomic group: Python 3.11.2, Debian 12's, mismatches a possessive one.
 _STOP = re.compile(
     r"""[.!?\u2026\u3002\uff01\uff1f]
         (?: (?<=[.!?\u2026])(?<![.!?\u2026].)(?P<more_marks>[.!?\u2026]*+)
-            (?P<closers>(?:["')\]*_\u2019\u201d\u201c\u00bb\u00ab]|\[\d+\]|\s+(?:''|\))(?=\s))*+)
+            (?P<closers>(?>(?:["')\]*_\u2019\u201d\u201c\u00bb\u00ab]|\[\d+\]|\s+(?:''|\))(?=\s))*))
             [\s\u200b]++(?=\S)
           | (?<=[\u3002\uff01\uff1f])[\u3002\uff01\uff1f]*+(?P<wide>[\u300d\u201d]?)\s*+(?=\S)
         )""",
