@@ -20,7 +20,7 @@ from benchmarks.common import arguments, print_table, prose_windows, with_parses
 from recipes.default.mix import draw_passages, training_passages, untrained
 from recipes.prose import read_prose
 from segue.annotation.coreference.resolver import Antecedents, bundled_resolver
-from segue.arrays import TIE
+from segue.core.arrays import TIE
 from segue.evaluation.shuffles import Protocol, measure, summarise
 from segue.learning.multiple_ranks import Example, Setting, cross_validate
 from segue.learning.permutations import permutations_for, with_original

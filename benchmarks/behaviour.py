@@ -9,9 +9,9 @@ from scipy.stats import spearmanr
 import segue
 from benchmarks.common import prose_windows, with_parses
 from recipes.prose import read_prose, whole_works
-from segue.document import Document
+from segue.core.document import Document
+from segue.core.results import Move
 from segue.learning.dissimilarity import tau_distance
-from segue.models.results import Move
 from segue.reading.record import Record
 from segue.reporting.terminal import BANDS, band
 

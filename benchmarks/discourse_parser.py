@@ -15,7 +15,7 @@ from recipes.discourse_parser import examples, fit
 from recipes.gum_relations import Annotated, read_relations
 from segue.annotation.discourse.classifier import Classifier
 from segue.annotation.discourse.parser import DiscourseParser, Relations, bundled_arrays
-from segue.arrays import Ints
+from segue.core.arrays import Ints
 from segue.learning.multiple_ranks import FOLDS
 
 TASKS = {

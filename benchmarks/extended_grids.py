@@ -17,7 +17,7 @@ from benchmarks.german import commentaries
 from benchmarks.grid import CORPORA
 from recipes.german import excerpts
 from recipes.parse_cache import parsed
-from segue.document import Document
+from segue.core.document import Document
 from segue.evaluation.shuffles import Protocol, measure, significance, summarise
 from segue.evaluation.tasks import Counts
 from segue.features.extended.fields import Fields

@@ -12,7 +12,7 @@ import numpy as np
 import segue
 from benchmarks.common import arguments, print_table, prose_windows
 from benchmarks.extended_grids import IN_PAPERS, trained, with_entities
-from segue.arrays import Floats, Ints
+from segue.core.arrays import Floats, Ints
 from segue.evaluation.statistics import wilcoxon_p
 from segue.learning.multiple_ranks import FOLDS, Example, Setting, discrimination
 from segue.learning.permutations import permutations_for, with_original

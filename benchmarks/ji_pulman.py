@@ -17,7 +17,7 @@ from scipy.stats import ttest_rel
 
 from benchmarks.common import arguments, print_table
 from benchmarks.duc2004 import DEVELOPMENT_CLUSTERS, Summary, read_summaries
-from segue.arrays import Floats, Ints
+from segue.core.arrays import Floats, Ints
 from segue.languages import ENGLISH
 from segue.learning.dissimilarity import tau_coefficient
 from segue.ordering.items import find_items

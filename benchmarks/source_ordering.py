@@ -12,7 +12,7 @@ import segue
 from benchmarks.common import arguments, print_table, with_parses
 from benchmarks.duc2004 import DEVELOPMENT_CLUSTERS, Summary, read_summaries
 from segue.annotation.encoder import Encoded, Encoder
-from segue.arrays import Floats
+from segue.core.arrays import Floats
 from segue.evaluation.statistics import pooled
 from segue.models.loading import build
 from segue.models.options import OrderOptions, TrainOptions

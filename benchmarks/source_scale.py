@@ -15,8 +15,8 @@ import numpy as np
 import segue
 from benchmarks.common import arguments, print_table
 from benchmarks.duc2004 import Summary, read_summaries
-from segue.arrays import Floats
-from segue.errors import SegueWarning
+from segue.core.arrays import Floats
+from segue.core.errors import SegueWarning
 
 SIZES = (10, 100, 500)
 STORIES = 5

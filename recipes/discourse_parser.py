@@ -16,7 +16,7 @@ from sklearn.metrics import log_loss
 from recipes.gum_relations import Annotated, read_relations
 from segue.annotation.discourse import explicit, implicit
 from segue.annotation.discourse.parser import WEIGHTS
-from segue.arrays import Arrays
+from segue.core.arrays import Arrays
 from segue.languages import ENGLISH
 
 COSTS = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0)

@@ -16,7 +16,7 @@ from segue.annotation.encoder import word_embeddings
 from segue.annotation.hashed_words import hash_words
 from segue.annotation.normalise import normalise
 from segue.annotation.word_pieces import split_pieces
-from segue.arrays import Floats
+from segue.core.arrays import Floats
 from segue.learning.pair_network import initial_weights
 from segue.learning.pair_training import Passage
 from segue.models.fast import FastModel, packed

@@ -13,7 +13,7 @@ import segue
 from recipes.grid import bundle
 from recipes.parse_cache import parsed
 from recipes.prose import Split, read_prose
-from segue.document import Document
+from segue.core.document import Document
 from segue.models.grid import GridModel
 from segue.models.linked import LinkedModel
 from segue.models.storage import Stored

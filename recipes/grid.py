@@ -12,7 +12,7 @@ import numpy as np
 import segue
 from recipes.parse_cache import parsed
 from recipes.prose import read_prose
-from segue.document import Document
+from segue.core.document import Document
 from segue.models.loading import BUNDLED, build
 from segue.models.storage import Stored, write_model
 from segue.reading.record import Record

@@ -11,7 +11,7 @@ from recipes.parse_cache import parsed
 from recipes.prose import Split
 from segue.annotation.discourse.parser import SENSES
 from segue.batch.isolation import good_records
-from segue.document import Document
+from segue.core.document import Document
 from segue.reading.paths import read_records
 from segue.reading.record import Record
 

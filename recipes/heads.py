@@ -12,7 +12,7 @@ import numpy as np
 
 from segue.annotation.mentions import NOUNS, ancestry
 from segue.batch.isolation import good_records
-from segue.document import Document, Token
+from segue.core.document import Document, Token
 from segue.features.extended.entity_traits import HEADS
 from segue.reading.paths import read_records
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from segue.annotation.annotator import Annotator, segment
 from segue.annotation.fetching import cache_folder
-from segue.document import Document, Token
+from segue.core.document import Document, Token
 from segue.languages import get_language
 from segue.reading.record import Record
 

@@ -11,7 +11,7 @@ from typing import Literal
 import numpy as np
 
 from segue.annotation.sentences import split_text
-from segue.document import Sentence
+from segue.core.document import Sentence
 from segue.languages import get_language
 
 Split = Literal["train", "dev", "test"]

@@ -16,7 +16,7 @@ from scipy.stats import kendalltau, spearmanr
 
 import segue
 from recipes.parse_cache import parsed
-from segue.arrays import Floats, Ints
+from segue.core.arrays import Floats, Ints
 from segue.models.calibration import Calibration
 from segue.models.default import DefaultModel
 from segue.models.default.reweighing import Groups

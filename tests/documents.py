@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from segue.document import ROLE_SYMBOLS, Document, Mention, Role, Sentence
+from segue.core.document import ROLE_SYMBOLS, Document, Mention, Role, Sentence
 
 
 def from_rows(rows):

@@ -11,7 +11,7 @@ import numpy as np
 import segue
 from benchmarks.common import print_table
 from benchmarks.feng_hirst import published
-from segue.arrays import TIE
+from segue.core.arrays import TIE
 from segue.evaluation.agreement import Panel
 from segue.evaluation.statistics import interval, wilcoxon_p
 from segue.reading.judgements import JudgementFields, Pair, pair_indices, paired_records, read_pairs

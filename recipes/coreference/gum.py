@@ -11,7 +11,7 @@ from recipes.parse_cache import parsed
 from segue.annotation.coreference.profiles import children_of, noun_phrase
 from segue.annotation.mentions import ancestry
 from segue.annotation.normalise import normalise
-from segue.document import Document, Sentence
+from segue.core.document import Document, Sentence
 from segue.reading.paths import read_records
 from segue.reading.record import Record
 

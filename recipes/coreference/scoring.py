@@ -8,7 +8,7 @@ from scorch import scores
 
 from recipes.coreference.gum import Span, found_spans, gold_mentions, match
 from segue.annotation.coreference.resolver import Antecedents, Resolver, first_mentions
-from segue.document import Document
+from segue.core.document import Document
 
 METRICS = {"MUC": scores.muc, "B-cubed": scores.b_cubed, "CEAF-e": scores.ceaf_e}
 Labels = Sequence[Hashable | None]

@@ -22,8 +22,8 @@ from segue.annotation.coreference.candidates import N_BANDS, RANK_BANDS, Candida
 from segue.annotation.coreference.pairs import PairFeatures
 from segue.annotation.coreference.profiles import Profile, profiles_of
 from segue.annotation.coreference.resolver import BUNDLED, Lexicon, Resolver
-from segue.arrays import Arrays
-from segue.document import Document
+from segue.core.arrays import Arrays
+from segue.core.document import Document
 from segue.languages import ENGLISH
 
 MENTION_WIDTH, PAIR_WIDTH = 96, 64

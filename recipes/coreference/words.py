@@ -7,7 +7,7 @@ from safetensors.numpy import load_file
 from sklearn.linear_model import LogisticRegression
 
 from segue.annotation.word_pieces import base_file
-from segue.arrays import Arrays, Floats
+from segue.core.arrays import Arrays, Floats
 from segue.languages import ENGLISH
 from segue.languages.language import words
 

@@ -16,7 +16,7 @@ from recipes.default.network import ATTENTION_HEADS, LAYERS, WIDTH
 from recipes.prose import read_prose
 from segue.annotation.encoder import MAX_ENCODED_PIECES
 from segue.annotation.onnx_graph import Graph
-from segue.arrays import Arrays
+from segue.core.arrays import Arrays
 
 
 def encoder_graph(weights: Arrays) -> onnx.ModelProto:

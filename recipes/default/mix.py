@@ -12,7 +12,7 @@ import numpy as np
 
 from recipes.parse_cache import parsed
 from recipes.prose import Text, read_prose, whole_works
-from segue.document import Document
+from segue.core.document import Document
 from segue.models.default import DefaultModel, mixing
 from segue.models.default.assessment import Mixture
 from segue.models.default.model import ENCODER_FILE

@@ -6,7 +6,7 @@ The names below are the whole public interface. They load on first use, so impor
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from segue.errors import SegueError, SegueWarning
+from segue.core.errors import SegueError, SegueWarning
 from segue.version import __version__
 
 if TYPE_CHECKING:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
+from segue.core.results import Explanation, Ordering, Score
 from segue.models.loading import load
 from segue.models.model import Model
-from segue.models.results import Explanation, Ordering, Score
 from segue.models.training import train
 from segue.reading.record import Text
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from segue.errors import SetupError
+from segue.core.errors import SetupError
 
 
 @contextmanager

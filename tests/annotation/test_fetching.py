@@ -12,7 +12,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from segue.annotation.fetching import default_pipeline, pinned_folder
-from segue.errors import SetupError
+from segue.core.errors import SetupError
 from segue.languages import ENGLISH, Package
 
 ARCHIVE = "spacy-model-xx_tiny-1.0.0-0.tar.bz2"

@@ -1,7 +1,7 @@
 import pytest
 
 from segue.annotation.fields import find_fields
-from segue.document import Token
+from segue.core.document import Token
 from segue.languages import GERMAN
 from tests.parses import parse
 

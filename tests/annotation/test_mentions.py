@@ -1,7 +1,7 @@
 import pytest
 
 from segue.annotation.mentions import ancestry, find_mentions
-from segue.document import Token
+from segue.core.document import Token
 from segue.features.grid import build_grid
 from segue.languages import ENGLISH, GERMAN
 from tests.parses import parse

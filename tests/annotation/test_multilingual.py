@@ -3,7 +3,7 @@ import pytest
 
 from segue.annotation.hub import HubModel
 from segue.annotation.multilingual import sentence_vector
-from segue.errors import SetupError
+from segue.core.errors import SetupError
 
 
 def test_the_vector_is_that_of_the_published_model():

@@ -6,7 +6,7 @@ from segue.annotation import word_rules
 from segue.annotation.fetching import default_pipeline
 from segue.annotation.parser import Parser
 from segue.annotation.word_rules import WordRules
-from segue.errors import SetupError
+from segue.core.errors import SetupError
 from segue.languages import ENGLISH
 from segue.reading.spacy_doc import plain_tokens
 from tests import texts

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_info
 
-from segue.errors import SegueWarning, SetupError
+from segue.core.errors import SegueWarning, SetupError
 from segue.reading.record import BadRecord
 
 

@@ -12,7 +12,7 @@ import segue
 from segue.batch.counting import estimate_records
 from segue.batch.isolation import BATCH_CHARACTERS, BATCH_RECORDS, in_batches, isolated
 from segue.batch.rows import RowTask
-from segue.errors import SegueError, SetupError
+from segue.core.errors import SegueError, SetupError
 from segue.reading.record import BadRecord, Record
 from tests import texts
 from tests.batch import corpus

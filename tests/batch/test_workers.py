@@ -7,7 +7,7 @@ import pytest
 from segue.batch.isolation import BATCH_RECORDS
 from segue.batch.running import run
 from segue.batch.workers import BATCHES_AHEAD
-from segue.errors import SegueWarning, SetupError
+from segue.core.errors import SegueWarning, SetupError
 from segue.reading.record import BadRecord, Record
 from tests.batch import tasks
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import segue
-from segue.errors import SetupError
+from segue.core.errors import SetupError
 from segue.evaluation.comparison import compare_scores
 from tests.saving import as_docx
 from tests.texts import ALL

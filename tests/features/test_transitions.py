@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from segue.document import Document, Mention, Role, Sentence
+from segue.core.document import Document, Mention, Role, Sentence
 from segue.features.grid import GridOptions, build_grid
 from segue.features.similarity import adjacent_cosine, entity_graph, word_overlap
 from segue.features.transitions import grid_transitions

@@ -5,7 +5,7 @@ from datasets import Dataset
 from datasets.fingerprint import Hasher
 
 import segue
-from segue.errors import SetupError
+from segue.core.errors import SetupError
 from segue.integrations.columns import Scorer
 from segue.learning.pair_training import Passage
 from tests import texts

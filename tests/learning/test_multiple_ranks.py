@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import kendalltau
 
-from segue.errors import SegueError
+from segue.core.errors import SegueError
 from segue.learning import dissimilarity as metric
 from segue.learning import permutations
 from segue.learning.multiple_ranks import Example, Setting, choose_setting, discrimination

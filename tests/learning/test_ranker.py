@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.svm import LinearSVC
 
-from segue.errors import SegueError
+from segue.core.errors import SegueError
 from segue.learning import ranker
 from segue.learning.ranker import Query, fit_ranker, objective
 

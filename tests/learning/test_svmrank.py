@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from segue.errors import SegueError
+from segue.core.errors import SegueError
 from segue.learning import svmrank
 from segue.learning.ranker import Query
 

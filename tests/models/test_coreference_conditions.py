@@ -6,7 +6,7 @@ import pytest
 
 import segue
 from segue.annotation.coreference.chains import with_chains
-from segue.errors import SetupError
+from segue.core.errors import SetupError
 from segue.evaluation.shuffles import Protocol, evaluate_models
 from segue.models.options import OrderOptions
 from segue.reading.paths import read_records

@@ -8,8 +8,8 @@ import pytest
 
 import segue
 from segue.annotation.parser import Parser
+from segue.core.results import Move
 from segue.models.calibration import Calibration
-from segue.models.results import Move
 from segue.reading.record import Record
 from tests.texts import ALL, BRIDGE, KITTEN, STUDY
 

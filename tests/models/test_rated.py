@@ -5,7 +5,7 @@ import pytest
 
 import segue
 from segue.batch.isolation import SkippedRecord
-from segue.errors import SetupError
+from segue.core.errors import SetupError
 from tests.texts import ALL, BEES, BRIDGE, KITTEN, STUDY
 
 

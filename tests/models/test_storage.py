@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import segue
-from segue.errors import SetupError
+from segue.core.errors import SetupError
 from segue.models import storage
 from segue.models.loading import BUNDLED
 from segue.models.storage import Stored, read_model, write_model

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import segue
-from segue.errors import SegueError, SetupError
-from segue.limits import MAX_SENTENCES_TO_ORDER
+from segue.core.errors import SegueError, SetupError
+from segue.core.limits import MAX_SENTENCES_TO_ORDER
 from tests.texts import BEES, BRIDGE, KITTEN, STUDY
 
 

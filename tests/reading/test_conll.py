@@ -1,6 +1,6 @@
 import pytest
 
-from segue.document import ChainSpan, Token
+from segue.core.document import ChainSpan, Token
 from segue.reading.paths import read_records
 from segue.reading.record import BadRecord
 from tests.treebank import CHAINED, conllu

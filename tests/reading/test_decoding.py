@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from segue.errors import SegueWarning
+from segue.core.errors import SegueWarning
 from segue.reading.decoding import decode
 from segue.reading.record import as_record
 from tests.saving import records

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from segue.errors import SegueError, SetupError
+from segue.core.errors import SegueError, SetupError
 from segue.reading import binary
 from tests.saving import ESSAY, PARAGRAPHS, PLAIN, SENTENCES, WRITERS, paragraphs_in, records, saved
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from segue.errors import SegueError, SegueWarning
+from segue.core.errors import SegueError, SegueWarning
 from segue.features.grid import build_grid
 from segue.reading.paths import read_records
 from tests.saving import records

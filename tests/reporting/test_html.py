@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from segue.document import Document, Mention, Role, Sentence
-from segue.models.results import Move
+from segue.core.document import Document, Mention, Role, Sentence
+from segue.core.results import Move
 from segue.reporting.html.figures import before_and_after, grid_panels, histogram, link_bars
 from tests.browser import chromium, fits_a_phone, watched_page
 from tests.saving import paragraphs_in

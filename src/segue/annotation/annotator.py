@@ -8,10 +8,10 @@ from segue.annotation.mentions import find_mentions
 from segue.annotation.normalise import normalise
 from segue.annotation.parser import Parser, get_parser
 from segue.annotation.sentences import given_sentences, split_lines, split_text
-from segue.document import Document, Sentence, Token
-from segue.errors import SegueError
+from segue.core.document import Document, Sentence, Token
+from segue.core.errors import SegueError
+from segue.core.limits import MAX_DOCUMENT_CHARACTERS, MAX_PARSED_WORDS
 from segue.languages import Language
-from segue.limits import MAX_DOCUMENT_CHARACTERS, MAX_PARSED_WORDS
 from segue.reading.record import Record
 
 _MAX_PARSED_CHARACTERS = 12 * MAX_PARSED_WORDS

@@ -9,8 +9,8 @@ import numpy as np
 
 from segue.annotation.normalise import normalise
 from segue.annotation.word_pieces import MINILM, split_pieces
-from segue.arrays import Floats, Ints
-from segue.errors import SetupError
+from segue.core.arrays import Floats, Ints
+from segue.core.errors import SetupError
 from segue.threads import in_threads
 
 VECTOR_SIZE = 768

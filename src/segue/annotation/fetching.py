@@ -12,7 +12,7 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from segue.errors import SetupError
+from segue.core.errors import SetupError
 from segue.languages import Language, Package
 
 _TIMEOUT_SECONDS = 600

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from segue.annotation.mentions import ancestry
-from segue.document import Token
+from segue.core.document import Token
 
 Field = Literal["VF", "LK", "MF", "RK", "NF", "FRAG"]
 """LK and RK are the left and right bracket, and FRAG lies outside any clause."""

@@ -15,7 +15,7 @@ from segue.annotation.encoder import start_session
 from segue.annotation.hub import HubModel
 from segue.annotation.normalise import normalise
 from segue.annotation.word_pieces import split_pieces
-from segue.arrays import Arrays, Floats, Ints
+from segue.core.arrays import Arrays, Floats, Ints
 from segue.threads import in_threads
 
 if TYPE_CHECKING:

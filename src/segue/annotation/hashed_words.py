@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from segue.annotation.normalise import normalise
-from segue.arrays import Ints
+from segue.core.arrays import Ints
 
 Hashes = NDArray[np.uint64]
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from segue.errors import SetupError
+from segue.core.errors import SetupError
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from segue.document import Mention, Role, Token
+from segue.core.document import Mention, Role, Token
 from segue.languages import Language
 
 NOUNS = frozenset({"NOUN", "PROPN"})

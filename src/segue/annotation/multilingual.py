@@ -11,7 +11,7 @@ from scipy.special import softmax
 
 from segue.annotation.hub import HubModel
 from segue.annotation.normalise import normalise
-from segue.arrays import Floats
+from segue.core.arrays import Floats
 
 MODEL = HubModel(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",

@@ -8,7 +8,7 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-from segue.arrays import Floats
+from segue.core.arrays import Floats
 
 LARGEST_WEIGHT = 63  # seven bits: with eight, the sums overflow on processors without VNNI
 

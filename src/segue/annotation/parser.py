@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from segue.annotation.fetching import default_pipeline
 from segue.annotation.word_rules import COMPONENTS, WordRules
-from segue.document import Token
-from segue.errors import SetupError
+from segue.core.document import Token
+from segue.core.errors import SetupError
 from segue.languages import Language
 from segue.reading.spacy_doc import plain_tokens
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from segue.annotation.layout import find_lines, find_passages
 from segue.annotation.normalise import collapse_space
-from segue.document import Sentence
+from segue.core.document import Sentence
 from segue.languages import Language
 
 # It opens with a plain set of characters, since only then does the engine skip ahead quickly.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from segue.annotation.hub import HubModel
-from segue.arrays import Ints
+from segue.core.arrays import Ints
 
 MINILM = HubModel(
     "sentence-transformers/all-MiniLM-L6-v2",

@@ -7,7 +7,7 @@ and dependency label. A sentence that a longer rule might match goes through the
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from segue.document import Token
+from segue.core.document import Token
 from segue.reading.spacy_doc import plain_tokens
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ import numpy as np
 from segue.annotation.encoder import word_embeddings
 from segue.annotation.fetching import pinned_folder
 from segue.annotation.word_pieces import MINILM, split_pieces
-from segue.arrays import Floats
+from segue.core.arrays import Floats
 from segue.languages import Language, Package
 
 _MOST_PIECES = 16

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from segue.errors import SegueError, SegueWarning, SetupError
+from segue.core.errors import SegueError, SegueWarning, SetupError
 from segue.reading.record import BadRecord, Record
 
 T = TypeVar("T")

@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 
 from segue.batch.rows import Row, RowTask
 from segue.batch.workers import Batch
-from segue.errors import SetupError
+from segue.core.errors import SetupError
 from segue.reading.record import BadRecord, Record
 from segue.reporting.formats import json_text
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, is_dataclass
 from typing import Any
 
 from segue.batch.isolation import isolated
-from segue.features.representation import Term
+from segue.core.results import Term
 from segue.reading.record import BadRecord, Record, find_field
 
 Row = dict[str, Any]

@@ -16,7 +16,7 @@ from queue import LifoQueue
 from threading import Lock
 from typing import Any, TypeVar
 
-from segue.errors import SegueWarning, SetupError
+from segue.core.errors import SegueWarning, SetupError
 from segue.reading.record import BadRecord, Record
 
 T = TypeVar("T")

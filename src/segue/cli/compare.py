@@ -11,7 +11,7 @@ from typer import Argument
 from segue.cli import options as opt
 from segue.cli.jobs import Jobs
 from segue.cli.session import Session, session
-from segue.errors import SetupError
+from segue.core.errors import SetupError
 
 _ENDING = re.compile(r"\.\w+(\.gz)?(?=:|$)")
 

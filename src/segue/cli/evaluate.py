@@ -7,7 +7,7 @@ from typer import Option
 from segue.cli import options as opt
 from segue.cli.learning_options import ClusterField, Coreference, Pairs, RatingField
 from segue.cli.session import session
-from segue.errors import SetupError
+from segue.core.errors import SetupError
 
 COLUMNS = ("measure", "value", "low", "high", "against", "p_value")
 

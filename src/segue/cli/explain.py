@@ -13,8 +13,8 @@ from segue.cli.jobs import Jobs
 from segue.cli.session import session, started
 
 if TYPE_CHECKING:
+    from segue.core.results import Explanation
     from segue.models.model import Model
-    from segue.models.results import Explanation
     from segue.reading.record import Record
 
 COLUMNS = ("id", "score", "sentences", "links", "findings", "moves", "reason", "error", "signature")

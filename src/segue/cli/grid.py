@@ -9,7 +9,7 @@ from typer import Option
 from segue.cli import options as opt
 from segue.cli.learning_options import Coreference
 from segue.cli.session import session
-from segue.errors import SetupError
+from segue.core.errors import SetupError
 
 
 class GridFormat(StrEnum):

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from segue.atomic import replacing
 from segue.cli.session import BELOW_THRESHOLD, Session, started
-from segue.errors import SetupError
+from segue.core.errors import SetupError
 
 if TYPE_CHECKING:
     from segue.batch.journal import StampedTask

@@ -8,7 +8,7 @@ from typer import Option
 
 from segue.cli import options as opt
 from segue.cli.session import session
-from segue.errors import SetupError
+from segue.core.errors import SetupError
 from segue.extras import needing
 
 if TYPE_CHECKING:

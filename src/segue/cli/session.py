@@ -13,7 +13,7 @@ import typer
 
 from segue.atomic import replacing
 from segue.cli.options import Split
-from segue.errors import SegueError, SegueWarning, SetupError
+from segue.core.errors import SegueError, SegueWarning, SetupError
 from segue.progress import showing_progress
 from segue.reporting.escaping import printable
 

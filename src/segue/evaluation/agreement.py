@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import coo_array, diags_array
 from scipy.stats import kendalltau, rankdata
 
-from segue.arrays import TIE, Floats, Ints
+from segue.core.arrays import TIE, Floats, Ints
 from segue.evaluation.statistics import BOOTSTRAP_SAMPLES
 from segue.learning.preferences import members_of
 from segue.reading.judgements import Judgement

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from segue.errors import SetupError
+from segue.core.errors import SetupError
 from segue.evaluation.statistics import pooled, wilcoxon_p
 
 Scores = Mapping[str, float | None]

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from segue.arrays import Floats
 from segue.batch.skipping import good_results
-from segue.errors import SetupError
+from segue.core.arrays import Floats
+from segue.core.errors import SetupError
 from segue.evaluation.agreement import Measured, Panel
 from segue.evaluation.statistics import bootstrap_p, interval
 from segue.models.model import Model

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from segue.annotation.annotator import Annotator
-from segue.arrays import Floats
 from segue.batch.skipping import good_results
-from segue.document import Document
-from segue.errors import SetupError
+from segue.core.arrays import Floats
+from segue.core.document import Document
+from segue.core.errors import SetupError
+from segue.core.limits import MAX_SENTENCES_TO_ORDER
 from segue.evaluation.statistics import pooled, wilcoxon_p
 from segue.evaluation.tasks import TASKS, Counts, ordering_counts, ranking_counts
 from segue.learning.permutations import KINDS, permutations_for
-from segue.limits import MAX_SENTENCES_TO_ORDER
 from segue.models.grid import GridModel
 from segue.models.model import Model
 from segue.models.options import OrderOptions, check_choice

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segue.arrays import Floats
+from segue.core.arrays import Floats
 
 BOOTSTRAP_SAMPLES = 1000
 

@@ -5,11 +5,11 @@ from collections.abc import Collection
 
 import numpy as np
 
-from segue.arrays import TIE, Ints
+from segue.core.arrays import TIE, Ints
+from segue.core.results import Move
 from segue.learning.dissimilarity import tau_coefficient, tau_distance
 from segue.learning.permutations import with_original
 from segue.models.assessment import Assessment
-from segue.models.results import Move
 
 Counts = dict[str, tuple[float, int]]
 """For each measure, its sum over one document and the number of trials. A tie is never a win."""

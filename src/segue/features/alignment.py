@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from segue.arrays import Floats, Ints
-from segue.errors import SegueError
+from segue.core.arrays import Floats, Ints
+from segue.core.errors import SegueError
 from segue.features.overlap import Overlap
 
 MAX_ALIGNED_PAIRS = 5_000_000

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from segue.annotation.normalise import normalise
-from segue.document import Mention, Role, Sentence, Token
+from segue.core.document import Mention, Role, Sentence, Token
 from segue.languages import ENGLISH
 from segue.languages.language import words
 

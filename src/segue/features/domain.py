@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from segue.annotation.encoder import Encoded
-from segue.arrays import Arrays, Floats, Ints
+from segue.core.arrays import Arrays, Floats, Ints
 
 PLACES = ("place", "first", "last")
 """What is predicted of a sentence: how far into its text it stands, and whether at either end."""

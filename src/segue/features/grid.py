@@ -7,9 +7,9 @@ from typing import Literal, get_args
 import numpy as np
 from scipy.sparse import csr_array
 
-from segue.arrays import Ints
-from segue.document import ROLE_SYMBOLS, Document, Mention, Role
-from segue.errors import SetupError
+from segue.core.arrays import Ints
+from segue.core.document import ROLE_SYMBOLS, Document, Mention, Role
+from segue.core.errors import SetupError
 
 Modifiers = Literal["inherit", "other", "drop"]
 COREFERENCE = ("none", "oracle", "resolved")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from segue.annotation.encoder import VECTOR_SIZE, Encoded
-from segue.arrays import Arrays, Floats, Ints, arrays_under
+from segue.core.arrays import Arrays, Floats, Ints, arrays_under
 from segue.features.overlap import Overlap
 
 SINGLE_HEADS = ("opens", "closes", "first", "last")

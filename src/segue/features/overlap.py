@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from segue.arrays import Floats, Ints
+from segue.core.arrays import Floats, Ints
 
 N_OVERLAP_FEATURES = 12
 _RARE_ABOVE = 0.55  # inverse frequency, scaled to [0, 1]

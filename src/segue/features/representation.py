@@ -4,23 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import reduce
 from operator import add
-from typing import NamedTuple
 
 import numpy as np
 
-from segue.arrays import Floats, Ints
+from segue.core.arrays import Floats, Ints
+from segue.core.results import Term
 from segue.features.tables import Tables
-
-
-class Term(NamedTuple):
-    """One addend of the written order's score."""
-
-    sentence: int
-    """It belongs to this sentence, and to the link that leads into it."""
-    name: str
-    value: float
-    reason: str = ""
-    """The term in a reader's words, where it counts against the text."""
 
 
 class Representation(ABC):

@@ -7,9 +7,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from segue.annotation.coreference.chains import Entities
-from segue.arrays import Floats, Ints
+from segue.core.arrays import Floats, Ints
+from segue.core.results import Term
 from segue.features.grid import GridOptions, build_grid, cell_of
-from segue.features.representation import Representation, Term
+from segue.features.representation import Representation
 from segue.features.tables import Tables
 from segue.features.transitions import grid_transitions
 

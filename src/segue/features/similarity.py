@@ -7,10 +7,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from segue.annotation.normalise import normalise
-from segue.arrays import Floats, Ints
-from segue.document import Document
+from segue.core.arrays import Floats, Ints
+from segue.core.document import Document
+from segue.core.results import Term
 from segue.features.grid import GridOptions, build_grid
-from segue.features.representation import Representation, Term
+from segue.features.representation import Representation
 from segue.features.tables import Runs, Tables, all_pairs, distinct_windows
 
 GRAPH_REACH = 50

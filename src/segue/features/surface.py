@@ -12,7 +12,7 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array
 
 from segue.annotation.hashed_words import Hashes, Shape, hash_words, mixed
-from segue.arrays import Floats, Ints
+from segue.core.arrays import Floats, Ints
 
 CUE_BITS, SHARED_BITS = 15, 12
 """Features are hashed into tables of two to the power of so many rows."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from segue.arrays import Floats, Ints
+from segue.core.arrays import Floats, Ints
 
 _DENSE_KEYS = 1 << 18
 

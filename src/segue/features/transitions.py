@@ -5,9 +5,10 @@ from functools import partial
 import numpy as np
 from scipy.sparse import csr_array
 
-from segue.arrays import Floats, Ints
+from segue.core.arrays import Floats, Ints
+from segue.core.results import Term
 from segue.features.grid import Grid, GridOptions
-from segue.features.representation import Joined, Representation, Term
+from segue.features.representation import Joined, Representation
 from segue.features.tables import Runs, Tables, all_pairs, distinct_windows
 
 _DENSE_CELLS = 1 << 16  # up to here, plain arrays are quicker than sparse ones

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from segue.errors import SetupError
+from segue.core.errors import SetupError
 from segue.models.loading import load
 from segue.models.model import Model
 

@@ -7,7 +7,7 @@ from datatrove.data import Document
 from datatrove.pipeline.filters.base_filter import BaseFilter
 
 from segue.batch.isolation import BATCH_RECORDS
-from segue.errors import SetupError
+from segue.core.errors import SetupError
 from segue.models.loading import load
 from segue.models.model import Model
 

@@ -22,7 +22,7 @@ from segue.atomic import replacing
 from segue.batch.isolation import in_batches
 from segue.batch.rows import Row, RowTask
 from segue.batch.workers import Worker, keep_to_one_thread, opened, reply
-from segue.errors import SetupError
+from segue.core.errors import SetupError
 from segue.extras import needing
 from segue.progress import track
 from segue.reading.paths import STDIN, find_files, read_records

@@ -10,10 +10,10 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
 from segue.annotation.annotator import Annotator, segment
-from segue.arrays import TIE, Floats, Ints
 from segue.batch.isolation import in_batches
-from segue.document import ROLE_SYMBOLS
-from segue.errors import SegueError
+from segue.core.arrays import TIE, Floats, Ints
+from segue.core.document import ROLE_SYMBOLS
+from segue.core.errors import SegueError
 from segue.features.grid import GridOptions, Modifiers, build_grid
 from segue.features.transitions import grid_transitions
 from segue.languages import get_language

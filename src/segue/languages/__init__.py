@@ -1,6 +1,6 @@
 """What depends on a language: one small module for each."""
 
-from segue.errors import SetupError
+from segue.core.errors import SetupError
 from segue.languages.english import ENGLISH
 from segue.languages.german import GERMAN
 from segue.languages.language import Language, Package

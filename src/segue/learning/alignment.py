@@ -8,7 +8,7 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from segue.arrays import TIE
+from segue.core.arrays import TIE
 from segue.learning.dissimilarity import METRICS
 from segue.learning.preferences import Ranking, members_of
 from segue.learning.ranks import Ranks, assign_ranks

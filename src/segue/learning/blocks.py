@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segue.arrays import TIE, Floats
+from segue.core.arrays import TIE, Floats
 from segue.learning.multiple_ranks import Example, Setting, cross_validate
 
 MOST_AXES = 64

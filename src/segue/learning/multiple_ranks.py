@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from segue.arrays import TIE, Floats, Ints
+from segue.core.arrays import TIE, Floats, Ints
 from segue.learning.dissimilarity import METRICS
 from segue.learning.ranker import Query, fit_ranker
 from segue.learning.ranks import Ranks, assign_ranks, pair_weights

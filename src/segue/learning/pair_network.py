@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csc_array
 
-from segue.arrays import Arrays, Floats, Ints
+from segue.core.arrays import Arrays, Floats, Ints
 from segue.features.surface import CUE_BITS, N_MEASURES, SHARED_BITS, Pairs, Surface
 
 REACH = 7

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from segue.arrays import Arrays, Floats, Ints
+from segue.core.arrays import Arrays, Floats, Ints
 from segue.features.surface import Lexicon, Surface
 from segue.learning.corruptions import SHUFFLED, Corruption, Pool, corrupt, near_copy
 from segue.learning.pair_network import LINK, N_HEADS, TABLES, Reading, band, head_of

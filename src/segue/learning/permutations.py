@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from segue.arrays import Ints
-from segue.document import Document
-from segue.errors import SegueError
+from segue.core.arrays import Ints
+from segue.core.document import Document
+from segue.core.errors import SegueError
 
 SWAP_COUNT_DECAY, SWAP_DISTANCE_DECAY, MAX_SWAPS = 0.05, 5.0, 50
 BLOCK_SIZES = (2, 5)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segue.arrays import TIE, Floats, Ints
+from segue.core.arrays import TIE, Floats, Ints
 from segue.learning.multiple_ranks import FOLDS
 from segue.learning.ranker import Query, fit_ranker
 from segue.progress import track

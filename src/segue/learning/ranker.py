@@ -14,8 +14,8 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 from scipy.sparse import csr_array
 
-from segue.arrays import Floats, Ints
-from segue.errors import SegueError
+from segue.core.arrays import Floats, Ints
+from segue.core.errors import SegueError
 
 _CHUNK_PAIRS = 1 << 18
 _KEPT_CHUNKS = 8

@@ -5,7 +5,7 @@ Rank 0 is best, and item 0 is the source.
 
 import numpy as np
 
-from segue.arrays import Floats, Ints
+from segue.core.arrays import Floats, Ints
 
 Ranks = str | int
 """`standard`, `raw`, or the number of strata (the paper's C)."""

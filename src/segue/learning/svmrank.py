@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from segue.arrays import Floats
 from segue.atomic import replacing
-from segue.errors import SegueError
+from segue.core.arrays import Floats
+from segue.core.errors import SegueError
 from segue.learning.ranker import Query
 
 MAX_FEATURES, MAX_CELLS = 100_000, 250_000_000

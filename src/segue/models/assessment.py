@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 from scipy.special import expit
 
-from segue.arrays import TIE, Floats, Ints
-from segue.document import Document
-from segue.features.representation import Representation, Term
+from segue.core.arrays import TIE, Floats, Ints
+from segue.core.document import Document
+from segue.core.results import Finding, Move, Term
+from segue.features.representation import Representation
 from segue.features.tables import Tables
 from segue.models.calibration import Calibration
-from segue.models.results import Finding, Move
 
 _SHUFFLES = 48
 _LEAST_MOVE_GAIN = 0.15

@@ -6,8 +6,8 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
-from segue.document import Document
-from segue.errors import SetupError
+from segue.core.document import Document
+from segue.core.errors import SetupError
 from segue.features.similarity import (
     Similarity,
     adjacent_cosine,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, logit
 
-from segue.arrays import Floats, Ints
+from segue.core.arrays import Floats, Ints
 
 TYPICAL_SCORE, SHUFFLED_SCORE = 0.8, 0.2
 _LEAST_GAP = 2.0  # in standard deviations of real texts

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from segue.arrays import Ints
 from segue.batch.skipping import good_results
-from segue.document import Document
-from segue.errors import SetupError
+from segue.core.arrays import Ints
+from segue.core.document import Document
+from segue.core.errors import SetupError
 from segue.learning.permutations import training_permutations, with_original
 from segue.models.assessment import LinearAssessment
 from segue.models.calibration import Calibration

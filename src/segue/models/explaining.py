@@ -5,10 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from segue.arrays import Floats
-from segue.features.representation import Term
+from segue.core.arrays import Floats
+from segue.core.results import Explanation, Link, Move, Score, Term
 from segue.models.assessment import Assessment
-from segue.models.results import Explanation, Link, Move, Score
 
 MAX_REASONS, MAX_MOVES = 3, 3
 _REACH = 12  # in a longer text, sentences move within this distance of a weak link

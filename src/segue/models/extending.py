@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from segue.arrays import Arrays, arrays_under
-from segue.document import Document
-from segue.errors import SegueError
+from segue.core.arrays import Arrays, arrays_under
+from segue.core.document import Document
+from segue.core.errors import SegueError
 from segue.features.extended import Extension, find_extensions
 from segue.features.grid import GridOptions
 from segue.languages import Language

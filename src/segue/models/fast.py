@@ -5,9 +5,10 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
-from segue.arrays import Arrays, Floats
-from segue.document import Document
-from segue.errors import SetupError
+from segue.core.arrays import Arrays, Floats
+from segue.core.document import Document
+from segue.core.errors import SetupError
+from segue.core.results import Score
 from segue.features.grid import GridOptions
 from segue.features.surface import Lexicon, Surface
 from segue.learning.pair_network import TABLES, Reading
@@ -19,7 +20,6 @@ from segue.models.examples import permuted_documents
 from segue.models.fast_assessment import FastAssessment, mean_links
 from segue.models.model import Model
 from segue.models.options import TrainOptions
-from segue.models.results import Score
 from segue.models.storage import Stored
 from segue.reading.record import Record
 from segue.threads import one_blas_thread

@@ -6,14 +6,13 @@ from functools import partial
 import numpy as np
 from scipy.special import expit
 
-from segue.arrays import Floats, Ints
-from segue.document import Document
-from segue.features.representation import Term
+from segue.core.arrays import Floats, Ints
+from segue.core.document import Document
+from segue.core.results import Finding, Term
 from segue.features.tables import Runs, Tables, all_pairs
 from segue.learning.pair_network import LINK, N_HEADS, REACH, Reading, band, head_of
 from segue.models.assessment import Assessment
 from segue.models.calibration import Calibration
-from segue.models.results import Finding
 
 _PAIRS_AT_ONCE = 1024  # few enough to stay in the processor's cache
 _REPEATS_ABOVE, _SHORTEST_REPEAT = 0.9, 30

@@ -9,12 +9,13 @@ import numpy as np
 
 from segue.annotation.coreference.chains import Entities, with_chains
 from segue.annotation.coreference.resolver import Resolver, find_resolver
-from segue.arrays import Floats
 from segue.batch.isolation import isolated
 from segue.batch.rows import Row, as_row
 from segue.batch.running import run
-from segue.document import Document
-from segue.errors import SetupError
+from segue.core.arrays import Floats
+from segue.core.document import Document
+from segue.core.errors import SetupError
+from segue.core.results import Ordering
 from segue.features.extended import Extension
 from segue.features.grid import Grid, GridOptions, build_grid
 from segue.features.representation import Joined, Representation
@@ -30,7 +31,6 @@ from segue.models.extending import stored_extensions, to_store, train_extensions
 from segue.models.model import Model
 from segue.models.options import OrderOptions, TrainOptions
 from segue.models.rated import RatedAssessment, fit_rated
-from segue.models.results import Ordering
 from segue.models.storage import Stored
 from segue.progress import track
 from segue.reading.record import BadRecord, Record

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import expit, logit
 
-from segue.arrays import Floats
+from segue.core.arrays import Floats
 from segue.models.assessment import Assessment
 from segue.models.calibration import TYPICAL_SCORE
 

@@ -4,7 +4,7 @@ from importlib import import_module
 from os import PathLike
 from pathlib import Path
 
-from segue.errors import SetupError
+from segue.core.errors import SetupError
 from segue.languages import get_language
 from segue.models.model import Model
 from segue.models.storage import Stored, damaged, read_model

@@ -11,13 +11,13 @@ from typing import Any, TypeVar
 
 from segue.annotation.annotator import Annotator, is_parsed, segment
 from segue.batch.isolation import in_batches, isolated
-from segue.document import Document
-from segue.errors import SegueError, SegueWarning
+from segue.core.document import Document
+from segue.core.errors import SegueError, SegueWarning
+from segue.core.results import Explanation, Ordering, Score
 from segue.languages import get_language
 from segue.models.assessment import Assessment
 from segue.models.explaining import explain
 from segue.models.options import OrderOptions, TrainOptions
-from segue.models.results import Explanation, Ordering, Score
 from segue.models.storage import Stored, write_model
 from segue.reading.record import BadRecord, Record, Text, as_record, source_documents
 from segue.threads import one_blas_thread

@@ -4,11 +4,11 @@ import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from segue.errors import SetupError
+from segue.core.errors import SetupError
+from segue.core.limits import MAX_ORDERS
 from segue.learning.dissimilarity import METRICS
 from segue.learning.multiple_ranks import SOURCE_SHARE
 from segue.learning.permutations import KINDS
-from segue.limits import MAX_ORDERS
 from segue.reading.judgements import JudgementFields
 from segue.reading.record import Record
 

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from segue.arrays import TIE, Floats
 from segue.batch.skipping import good_results
-from segue.document import Document
-from segue.errors import SetupError
+from segue.core.arrays import TIE, Floats
+from segue.core.document import Document
+from segue.core.errors import SetupError
 from segue.learning.alignment import rankings_by_alignment
 from segue.learning.preferences import (
     Ranking,

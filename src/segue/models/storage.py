@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from segue.arrays import Arrays
 from segue.atomic import replacing
-from segue.errors import SetupError
-from segue.limits import MAX_UNPACKED_BYTES
+from segue.core.arrays import Arrays
+from segue.core.errors import SetupError
+from segue.core.limits import MAX_UNPACKED_BYTES
 
 FORMAT_VERSION = 1
 MANIFEST, ARRAYS, CARD = "model.json", "arrays.npz", "README.md"

@@ -10,7 +10,7 @@ from segue.annotation.annotator import segment
 from segue.annotation.encoder import MAX_ENCODED_PIECES
 from segue.annotation.normalise import normalise
 from segue.annotation.word_pieces import split_pieces
-from segue.arrays import Floats, Ints
+from segue.core.arrays import Floats, Ints
 from segue.features.alignment import align
 from segue.models.calibration import Calibration
 from segue.models.default.assessment import DefaultAssessment, Mixture

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import Any
 
-from segue.errors import SetupError
+from segue.core.errors import SetupError
 from segue.models.loading import build, load
 from segue.models.model import Model
 from segue.models.options import TrainOptions

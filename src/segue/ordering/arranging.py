@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from segue.arrays import Floats, Ints
-from segue.errors import SegueError
+from segue.core.arrays import Floats, Ints
+from segue.core.errors import SegueError
+from segue.core.results import Candidate, Ordering
 from segue.models.assessment import Assessment
 from segue.models.model import Model
 from segue.models.options import OrderOptions
-from segue.models.results import Candidate, Ordering
 from segue.ordering.consensus import consensus_tables
 from segue.ordering.items import Items, assess_items, find_items
 from segue.ordering.search import best_orders

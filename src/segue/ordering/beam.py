@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from segue.arrays import Ints
+from segue.core.arrays import Ints
 from segue.features.tables import Tables
 
 

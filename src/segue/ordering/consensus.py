@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segue.arrays import Floats
+from segue.core.arrays import Floats
 from segue.features.tables import Tables
 from segue.ordering.beam import beam_search
 

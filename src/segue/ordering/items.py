@@ -8,12 +8,12 @@ import numpy as np
 
 from segue.annotation.annotator import segment
 from segue.annotation.normalise import normalise
-from segue.arrays import Ints
-from segue.document import Document
-from segue.errors import SegueError
+from segue.core.arrays import Ints
+from segue.core.document import Document
+from segue.core.errors import SegueError
+from segue.core.limits import MAX_SENTENCES_TO_ORDER
 from segue.features.tables import Tables
 from segue.languages import Language
-from segue.limits import MAX_SENTENCES_TO_ORDER
 from segue.models.assessment import Assessment
 from segue.models.model import Model
 from segue.reading.record import Record

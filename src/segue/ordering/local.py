@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from segue.arrays import TIE, Floats, Ints
+from segue.core.arrays import TIE, Floats, Ints
 from segue.features.tables import Tables
 
 _BLOCK_SIZES = (1, 2, 3)

@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from segue.arrays import Floats, Ints
+from segue.core.arrays import Floats, Ints
 from segue.features.tables import Tables
 from segue.ordering.beam import beam_search
 from segue.ordering.local import improve

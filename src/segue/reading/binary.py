@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
 
-from segue.errors import SegueError
-from segue.limits import MAX_FILE_BYTES, MAX_UNPACKED_BYTES
+from segue.core.errors import SegueError
+from segue.core.limits import MAX_FILE_BYTES, MAX_UNPACKED_BYTES
 
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 """How Office 97 files begin, and newer ones that are locked with a password."""

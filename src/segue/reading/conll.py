@@ -8,8 +8,8 @@ from itertools import groupby
 import conllu
 from conllu.exceptions import ParseException
 
-from segue.document import ChainSpan, Document, Sentence, Token
-from segue.errors import SegueError
+from segue.core.document import ChainSpan, Document, Sentence, Token
+from segue.core.errors import SegueError
 from segue.reading.decoding import read_lines
 from segue.reading.record import BadRecord, ReadOptions, Record
 

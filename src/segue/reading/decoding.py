@@ -7,8 +7,8 @@ import warnings
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from segue.errors import SegueError, SegueWarning
-from segue.limits import MAX_DOCUMENT_CHARACTERS
+from segue.core.errors import SegueError, SegueWarning
+from segue.core.limits import MAX_DOCUMENT_CHARACTERS
 
 HEAD_BYTES = 4096
 _MAX_BYTES = 4 * MAX_DOCUMENT_CHARACTERS

@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import PurePath
 from typing import Any, cast
 
-from segue.errors import SegueError
+from segue.core.errors import SegueError
 from segue.reading.binary import OLD_OFFICE, read_bytes
 from segue.reading.decoding import HEAD_BYTES
 from segue.reading.record import BadRecord, ReadOptions, Record

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from segue.document import ROLE_SYMBOLS, Document, Mention, Role, Sentence
-from segue.errors import SegueError, SegueWarning
+from segue.core.document import ROLE_SYMBOLS, Document, Mention, Role, Sentence
+from segue.core.errors import SegueError, SegueWarning
 from segue.reading.decoding import read_text
 from segue.reading.record import BadRecord, ReadOptions, Record
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from segue.errors import SegueError, SetupError
+from segue.core.errors import SegueError, SetupError
 from segue.reading.decoding import read_text
 from segue.reading.record import Record, find_field
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from segue.errors import SegueError, SegueWarning, SetupError
+from segue.core.errors import SegueError, SegueWarning, SetupError
 from segue.reading.formats import FORMATS, format_of, read_stream, why_unreadable
 from segue.reading.grids import PERMUTATION_FILE, with_permutations
 from segue.reading.record import BadRecord, ReadOptions, Record

@@ -5,8 +5,8 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from segue.errors import SegueError
-from segue.limits import MAX_NESTING
+from segue.core.errors import SegueError
+from segue.core.limits import MAX_NESTING
 from segue.reading.decoding import is_fence, read_lines, read_text
 from segue.reading.record import BadRecord, ReadOptions, Record, read_fields
 

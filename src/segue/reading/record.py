@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from segue.document import Document
-from segue.errors import SegueError
+from segue.core.document import Document
+from segue.core.errors import SegueError
 
 Split = Literal["auto", "lines"]
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from segue.document import ChainSpan, Document, Sentence, Token
+from segue.core.document import ChainSpan, Document, Sentence, Token
 from segue.reading.record import Record
 
 if TYPE_CHECKING:

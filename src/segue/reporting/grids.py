@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 
-from segue.errors import SetupError
+from segue.core.errors import SetupError
 from segue.features.grid import Grid
 from segue.reporting.escaping import printable
 from segue.reporting.formats import write_csv, write_json_lines

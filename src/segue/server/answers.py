@@ -12,8 +12,8 @@ from starlette.exceptions import HTTPException
 
 from segue.batch.rows import Row, RowTask
 from segue.batch.running import run
-from segue.errors import SegueError, SegueWarning
-from segue.limits import MAX_REQUEST_RECORDS
+from segue.core.errors import SegueError, SegueWarning
+from segue.core.limits import MAX_REQUEST_RECORDS
 from segue.models.model import Model
 from segue.models.options import OrderOptions
 from segue.reading.decoding import decode

@@ -11,8 +11,8 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from segue.errors import SegueError
-from segue.limits import MAX_REQUEST_BYTES
+from segue.core.errors import SegueError
+from segue.core.limits import MAX_REQUEST_BYTES
 from segue.models.model import Model
 from segue.reporting.formats import json_text
 from segue.reporting.html.report import STATIC as REPORT_STATIC

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from segue.batch.rows import Row
-from segue.models.results import Move
+from segue.core.results import Move
 
 _WRAP = re.compile(r"[^\S\r\n]*[\r\n]\s*")
 _BULLET = re.compile(r"^ *[-*+\u2022][ \t]+\Z", re.MULTILINE)

@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from segue.errors import SegueError
-from segue.limits import MAX_ORDERS
+from segue.core.errors import SegueError
+from segue.core.limits import MAX_ORDERS
 from segue.models.options import METHODS
 
 

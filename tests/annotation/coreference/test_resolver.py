@@ -4,7 +4,7 @@ import pytest
 from segue.annotation.coreference.chains import Entities
 from segue.annotation.coreference.profiles import children_of, noun_phrase
 from segue.annotation.coreference.resolver import Antecedents, first_mentions
-from segue.document import Token
+from segue.core.document import Token
 from segue.reading.record import as_record
 from tests.documents import from_rows
 from tests.texts import ALL, BRIDGE, KITTEN

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from segue.errors import SetupError
+from segue.core.errors import SetupError
 from segue.features.extended import EXTENSIONS, find_extensions
 from segue.languages import ENGLISH, GERMAN
 from tests.german_texts import BIENEN, BRUECKE

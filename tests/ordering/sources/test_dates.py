@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from segue.errors import SegueError
+from segue.core.errors import SegueError
 from segue.ordering.sources.dates import read_dates
 
 

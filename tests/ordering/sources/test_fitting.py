@@ -5,7 +5,7 @@ import pytest
 
 import segue
 from segue.batch.isolation import SkippedRecord
-from segue.errors import SetupError
+from segue.core.errors import SetupError
 from segue.models.loading import build
 from tests.storm import REPORTS, SUMMARY, dated
 from tests.texts import ALL

@@ -3,14 +3,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import segue
-from segue.errors import SegueError, SegueWarning
-from segue.limits import MAX_DOCUMENT_CHARACTERS, MAX_SOURCE_SENTENCES
+from segue.core.errors import SegueError, SegueWarning
+from segue.core.limits import MAX_DOCUMENT_CHARACTERS, MAX_SOURCE_SENTENCES
 from tests.storm import REPORTS, SUMMARY, dated
 from tests.texts import BEES, BRIDGE, KITTEN, STUDY
 
 PUBLISHED = ["historical", "majority", "probabilistic", "chronological"]
 every_method = pytest.mark.parametrize("method", ["auto", *PUBLISHED])
-quietly = pytest.mark.filterwarnings("ignore::segue.errors.SegueWarning")
+quietly = pytest.mark.filterwarnings("ignore::segue.core.errors.SegueWarning")
 order = segue.load("overlap").order
 
 

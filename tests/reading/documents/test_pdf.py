@@ -6,7 +6,7 @@ import pytest
 from fpdf import FPDF
 from PIL import Image
 
-from segue.errors import SegueError, SegueWarning
+from segue.core.errors import SegueError, SegueWarning
 from segue.reading.documents import pdf as pdf_reader
 from tests.browser import chromium
 from tests.saving import ESSAY, PARAGRAPHS, as_pdf, new_pdf, paragraphs_in, records

@@ -4,7 +4,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from docx.shared import Pt
 
-from segue.errors import SegueError
+from segue.core.errors import SegueError
 from segue.reading.documents import word
 from tests.saving import ESSAY, PARAGRAPHS, as_docx, paragraphs_in, records, saved
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from segue.errors import SegueError, SegueWarning
+from segue.core.errors import SegueError, SegueWarning
 from segue.reading.record import BadRecord
 from tests.saving import ESSAY, PLAIN, csv_of, parquet_of, records, xlsx_of
 from tests.texts import BEES

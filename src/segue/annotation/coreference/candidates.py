@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segue.arrays import Ints
+from segue.core.arrays import Ints
 
 NEAREST, NEAREST_ALIKE = 30, 8
 """A mention may refer to so many mentions before it, and to so many more with the same head."""

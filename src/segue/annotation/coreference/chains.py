@@ -9,9 +9,9 @@ import numpy as np
 from segue.annotation.coreference.candidates import Reading
 from segue.annotation.coreference.resolver import Antecedents, Resolver, first_mentions
 from segue.annotation.mentions import ancestry
-from segue.arrays import Ints
-from segue.document import Document, Mention, Sentence
-from segue.errors import SetupError
+from segue.core.arrays import Ints
+from segue.core.document import Document, Mention, Sentence
+from segue.core.errors import SetupError
 
 
 class Entities:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from segue.annotation.coreference.profiles import Profile
-from segue.arrays import Arrays, Floats
+from segue.core.arrays import Arrays, Floats
 
 _UNKNOWN_GENDER = (0.25, 0.25, 0.5)
 

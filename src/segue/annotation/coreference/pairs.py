@@ -9,7 +9,7 @@ import numpy as np
 
 from segue.annotation.coreference.lexicon import Meanings
 from segue.annotation.coreference.profiles import Profile
-from segue.arrays import Floats, Ints
+from segue.core.arrays import Floats, Ints
 
 _HEAD, _ALL, _MODIFIERS, _NAMES, _NUMBERS = range(5)
 _COMPARED_SETS = np.array(

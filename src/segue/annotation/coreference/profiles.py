@@ -10,7 +10,7 @@ from itertools import accumulate
 from operator import or_, xor
 from typing import NamedTuple
 
-from segue.document import Mention, Sentence, Token
+from segue.core.document import Mention, Sentence, Token
 
 _NAME_PARTS = frozenset({"flat", "flat:name"})
 _DETERMINERS = frozenset({"det", "poss", "nmod:poss", "predet", "det:predet"})

@@ -13,8 +13,8 @@ from segue.annotation.coreference.candidates import RANK_BANDS, Candidates, Read
 from segue.annotation.coreference.lexicon import Lexicon
 from segue.annotation.coreference.pairs import PairFeatures
 from segue.annotation.coreference.profiles import profiles_of
-from segue.arrays import Arrays, Floats, Ints
-from segue.document import Document
+from segue.core.arrays import Arrays, Floats, Ints
+from segue.core.document import Document
 from segue.languages import Language
 
 BUNDLED = Path(__file__).parent / "bundled"

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from segue.arrays import Arrays, Floats
+from segue.core.arrays import Arrays, Floats
 
 
 class Classifier:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from segue.annotation.mentions import ancestry
-from segue.document import Token
+from segue.core.document import Token
 
 LONGEST_CONNECTIVE = 5
 _VERBS = frozenset({"VERB", "AUX"})

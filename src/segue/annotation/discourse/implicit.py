@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from segue.annotation.mentions import CONTENT_WORDS
-from segue.document import Sentence
+from segue.core.document import Sentence
 
 _SUBJECTS = frozenset({"nsubj", "nsubjpass", "nsubj:pass"})
 _MOST_SHARED = 3

@@ -10,8 +10,8 @@ import numpy as np
 from segue.annotation.discourse.classifier import Classifier
 from segue.annotation.discourse.explicit import arguments, candidates, connective_features
 from segue.annotation.discourse.implicit import pair_features, profile, side_features
-from segue.arrays import Arrays, Ints
-from segue.document import Document, Token
+from segue.core.arrays import Arrays, Ints
+from segue.core.document import Document, Token
 
 SENSES = ("Temporal", "Contingency", "Comparison", "Expansion", "EntRel", "NoRel")
 """A connective has one of the first four. The last two: a shared entity alone, and no relation."""

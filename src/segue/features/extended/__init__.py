@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from segue.errors import SetupError
+from segue.core.errors import SetupError
 from segue.features.extended.cues import Cues
 from segue.features.extended.discourse_roles import DiscourseRoles
 from segue.features.extended.entity_specific import EntitySpecific

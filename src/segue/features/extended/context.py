@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from segue.arrays import Floats, Ints
-from segue.features.representation import Representation, Term
+from segue.core.arrays import Floats, Ints
+from segue.core.results import Term
+from segue.features.representation import Representation
 from segue.features.tables import Runs, Tables, all_pairs, distinct_windows
 
 _WINDOWS_AT_ONCE = 4096

@@ -14,8 +14,9 @@ from scipy.sparse import csr_array
 
 from segue.annotation.mentions import CONTENT_WORDS
 from segue.annotation.word_vectors import unit_rows, vectors_version, word_vectors
-from segue.arrays import Floats, Ints
-from segue.document import Document, Token
+from segue.core.arrays import Floats, Ints
+from segue.core.document import Document, Token
+from segue.core.limits import MAX_SENTENCES_TO_ORDER
 from segue.features.extended.context import Contextual
 from segue.features.extended.extension import Extension
 from segue.features.extended.first_mentions import FirstMentions
@@ -30,7 +31,6 @@ from segue.features.extended.marks import (
 from segue.features.grid import Grid, grid_from_rows
 from segue.features.representation import Joined, Representation
 from segue.languages import Language
-from segue.limits import MAX_SENTENCES_TO_ORDER
 
 _SHARED = ("words", "word parts", "function words", "word parts at its start")
 _LIKENESS = (*(f"shared {what}" for what in _SHARED), "likeness of meaning", "likeness of topic")

@@ -15,8 +15,8 @@ from scipy.sparse import csr_array
 
 from segue.annotation.discourse.parser import SENSES, DiscourseParser, Relations, bundled_arrays
 from segue.annotation.mentions import CONTENT_WORDS
-from segue.arrays import Floats, Ints
-from segue.document import Document
+from segue.core.arrays import Floats, Ints
+from segue.core.document import Document
 from segue.features.extended.context import Contextual, with_empty_row, written_windows
 from segue.features.extended.extension import Extension
 from segue.features.grid import Grid, grid_from_rows

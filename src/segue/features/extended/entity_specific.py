@@ -9,8 +9,8 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from segue.arrays import Floats, Ints
-from segue.document import Document
+from segue.core.arrays import Floats, Ints
+from segue.core.document import Document
 from segue.features.extended.context import Contextual, with_empty_row
 from segue.features.extended.entity_traits import TRAITS, bundled_heads, entity_traits, head_traits
 from segue.features.extended.extension import Extension

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from segue.arrays import Arrays, Floats
-from segue.document import Document, Mention, Sentence
+from segue.core.arrays import Arrays, Floats
+from segue.core.document import Document, Mention, Sentence
 from segue.features.grid import Grid
 from segue.languages import ENGLISH, Language
 

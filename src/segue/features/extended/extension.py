@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Self
 
-from segue.arrays import Arrays
-from segue.document import Document
+from segue.core.arrays import Arrays
+from segue.core.document import Document
 from segue.features.grid import Grid, GridOptions
 from segue.features.representation import Representation
 from segue.languages import Language

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from segue.annotation.fields import find_fields
-from segue.document import Document, Token
+from segue.core.document import Document, Token
 from segue.features.extended.extension import Extension
 from segue.features.grid import Grid, grid_from_rows
 from segue.features.representation import Representation

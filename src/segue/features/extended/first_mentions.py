@@ -5,10 +5,11 @@ from collections import defaultdict
 import numpy as np
 from scipy.sparse import csr_array
 
-from segue.arrays import Floats, Ints
-from segue.document import Document, Mention, Role, Sentence
+from segue.core.arrays import Floats, Ints
+from segue.core.document import Document, Mention, Role, Sentence
+from segue.core.results import Term
 from segue.features.extended.marks import FORMS, mention_form
-from segue.features.representation import Representation, Term
+from segue.features.representation import Representation
 from segue.features.tables import Tables
 from segue.languages import Language
 

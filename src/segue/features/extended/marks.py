@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from segue.annotation.mentions import NOUNS
-from segue.document import Mention, Role, Sentence, Token
+from segue.core.document import Mention, Role, Sentence, Token
 from segue.languages import Language
 
 FORMS = ("pronoun", "demonstrative", "name", "definite", "indefinite", "possessed", "bare")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import log_softmax
 
-from segue.arrays import Floats, Ints
+from segue.core.arrays import Floats, Ints
 from segue.features.extended.context import Contextual, with_empty_row, written_windows
 from segue.features.grid import Grid
 from segue.features.transitions import window_codes

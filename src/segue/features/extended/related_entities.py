@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 
 from segue.annotation.word_vectors import vectors_version, word_vectors
-from segue.arrays import Floats
-from segue.document import Document
+from segue.core.arrays import Floats
+from segue.core.document import Document
 from segue.features.extended.extension import Extension
 from segue.features.grid import Grid, build_grid, grid_from_rows
 from segue.features.representation import Representation

@@ -6,8 +6,8 @@ import numpy as np
 
 from segue.annotation.multilingual import MODEL, WIDTH, sentence_vector
 from segue.annotation.word_vectors import unit_rows
-from segue.arrays import Floats
-from segue.document import Document
+from segue.core.arrays import Floats
+from segue.core.document import Document
 from segue.features.extended.extension import Extension
 from segue.features.grid import Grid, grid_from_rows
 from segue.features.representation import Joined, Representation

@@ -7,8 +7,8 @@ import numpy as np
 
 from segue.annotation.annotator import segment
 from segue.batch.skipping import good_results
-from segue.document import Document
-from segue.errors import SetupError
+from segue.core.document import Document
+from segue.core.errors import SetupError
 from segue.learning.permutations import permutations_for
 from segue.models.cards import trained_card
 from segue.models.default import mixing

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from segue.arrays import Floats, Ints
+from segue.core.arrays import Floats, Ints
+from segue.core.results import Finding, Move, Term
 from segue.features.overlap import recycled_shares
-from segue.features.representation import Term
 from segue.features.tables import Tables
 from segue.models.assessment import Assessment
 from segue.models.calibration import Calibration
@@ -17,7 +17,6 @@ from segue.models.default.order_odds import AS_FINE_TUNED, order_signals, order_
 from segue.models.default.reasons import Reasons
 from segue.models.default.signals import SIGNALS, Placed
 from segue.models.link_scale import scaled_links
-from segue.models.results import Finding, Move
 
 _PLACES_AT_ONCE = 60_000
 _EVEN_LENGTH = 8

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from segue.annotation.encoder import Encoded
-from segue.arrays import Floats, Ints
+from segue.core.arrays import Floats, Ints
 from segue.features.domain import DomainHeads, hashed_wording
 from segue.features.heads import Heads, Reading
 from segue.features.tables import all_pairs

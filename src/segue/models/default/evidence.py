@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from segue.arrays import Floats, Ints
-from segue.document import Document, Role
+from segue.core.arrays import Floats, Ints
+from segue.core.document import Document, Role
 from segue.features.cues import NEED_KINDS, Cues, read_cues
 from segue.features.domain import DomainHeads
 from segue.features.heads import Reading

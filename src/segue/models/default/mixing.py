@@ -7,8 +7,8 @@ from itertools import groupby
 import numpy as np
 
 from segue.annotation.encoder import Encoded
-from segue.arrays import Floats
-from segue.document import Document, Sentence
+from segue.core.arrays import Floats
+from segue.core.document import Document, Sentence
 from segue.features.domain import DomainHeads
 from segue.features.heads import unit_means
 from segue.learning.corruptions import CLEAR, SHUFFLED, Corruption, Pool, corrupt, near_copy

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from segue.annotation.encoder import MAX_ENCODED_PIECES, Encoded, Encoder
-from segue.document import Document
-from segue.errors import SetupError
+from segue.core.document import Document
+from segue.core.errors import SetupError
 from segue.features.domain import DomainHeads
 from segue.features.heads import Heads, Reading
 from segue.models.assessment import Assessment, EmptyAssessment

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy.optimize import minimize
 
-from segue.arrays import Floats
+from segue.core.arrays import Floats
 from segue.features.tables import Tables
 from segue.models.default.evidence import TRANSITIONS, Evidence
 from segue.models.default.signals import softplus

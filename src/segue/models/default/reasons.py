@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from segue.core.results import Finding
 from segue.features.cues import Need
 from segue.models.default.signals import REPETITIONS, Placed
-from segue.models.results import Finding
 
 STRANGER_BELOW = -0.8  # log odds of belonging
 _PLAIN_REPETITION = 0.5

@@ -6,8 +6,8 @@ from typing import Any, cast
 
 import numpy as np
 
-from segue.arrays import Floats
-from segue.document import Document
+from segue.core.arrays import Floats
+from segue.core.document import Document
 from segue.models.cards import trained_card
 from segue.models.default.assessment import DefaultAssessment, Mixture
 from segue.models.default.model import DefaultModel

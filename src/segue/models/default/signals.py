@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segue.arrays import Floats, Ints
+from segue.core.arrays import Floats, Ints
 from segue.features.cues import NEED_KINDS
 from segue.features.tables import distinct_windows
 from segue.models.default.evidence import TRANSITIONS, Columns, Evidence

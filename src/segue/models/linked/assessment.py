@@ -6,15 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from segue.annotation.german_bert import pair_vectors, sentence_pieces
-from segue.arrays import Floats, Ints
+from segue.core.arrays import Floats, Ints
+from segue.core.results import Move, Term
 from segue.features.overlap import recycled_shares
-from segue.features.representation import Term
 from segue.features.tables import Tables, distinct_windows
 from segue.models.assessment import Assessment, LinearAssessment
 from segue.models.calibration import Calibration
 from segue.models.link_scale import scaled_links
 from segue.models.linked.heads import BEFORE, FOLLOWS, NOTHING, OPENS, LinkHeads, links
-from segue.models.results import Move
 
 ALL_MOVES_UP_TO = 12
 """Sentences. In a longer text, the grid proposes moves and BERT only checks them."""

@@ -9,7 +9,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from segue.annotation.german_bert import pair_vectors, sentence_pieces
-from segue.arrays import Floats, Ints
+from segue.core.arrays import Floats, Ints
 
 HEADS = FOLLOWS, BEFORE, OPENS = range(3)
 """Log odds that the second sentence comes directly after the first; that it comes anywhere after

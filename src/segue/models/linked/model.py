@@ -8,10 +8,10 @@ from functools import cached_property
 from typing import Any
 
 from segue.annotation.german_bert import BERT
-from segue.arrays import arrays_under
 from segue.batch.skipping import good_results
-from segue.document import Document
-from segue.errors import SegueWarning, SetupError
+from segue.core.arrays import arrays_under
+from segue.core.document import Document
+from segue.core.errors import SegueWarning, SetupError
 from segue.models.assessment import Assessment
 from segue.models.cards import trained_card
 from segue.models.grid import GridModel

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segue.arrays import Ints
-from segue.document import Document
+from segue.core.arrays import Ints
+from segue.core.document import Document
 from segue.models.assessment import LinearAssessment
 from segue.models.calibration import Calibration
 from segue.models.link_scale import fit_link_scale

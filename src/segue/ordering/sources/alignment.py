@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from segue.arrays import TIE, Floats
+from segue.core.arrays import TIE, Floats
 from segue.ordering.sources.cluster import Cluster, count_words, rarity, scale_rows, stop_words
 
 Embed = Callable[[Sequence[str]], Floats]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from segue.annotation.normalise import normalise
-from segue.arrays import TIE, Floats
+from segue.core.arrays import TIE, Floats
 from segue.features.tables import Tables
 from segue.models.assessment import Assessment
 from segue.models.model import Model

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from segue.arrays import Floats, Ints
+from segue.core.arrays import Floats, Ints
 from segue.ordering.sources.alignment import Alignment
 from segue.ordering.sources.cluster import Cluster
 

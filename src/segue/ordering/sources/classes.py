@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import entr
 
-from segue.arrays import TIE, Floats, Ints
+from segue.core.arrays import TIE, Floats, Ints
 from segue.ordering.sources.cluster import Cluster, count_words, rarity, stop_words
 from segue.ordering.sources.network import distances, until_connected, walk_steps
 

@@ -10,10 +10,10 @@ from scipy.sparse import csr_array
 
 from segue.annotation.normalise import normalise
 from segue.annotation.sentences import split_text
-from segue.arrays import Floats, Ints
-from segue.errors import SegueError
+from segue.core.arrays import Floats, Ints
+from segue.core.errors import SegueError
+from segue.core.limits import MAX_DOCUMENT_CHARACTERS, MAX_SOURCE_SENTENCES
 from segue.languages import Language
-from segue.limits import MAX_DOCUMENT_CHARACTERS, MAX_SOURCE_SENTENCES
 from segue.ordering.sources.dates import read_dates
 from segue.reading.record import SourceDocument
 

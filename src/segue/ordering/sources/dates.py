@@ -9,7 +9,7 @@ from typing import Any
 from dateutil.parser import parse, parserinfo
 
 from segue.annotation.normalise import normalise
-from segue.errors import SegueError
+from segue.core.errors import SegueError
 
 _MISSING = frozenset({"", "-", "?", "n/a", "na", "nan", "nat", "n.d.", "none", "null", "unknown"})
 _LONGEST = 80

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import logit, softmax
 
-from segue.arrays import TIE, Floats
+from segue.core.arrays import TIE, Floats
 from segue.ordering.sources.alignment import Alignment
 from segue.ordering.sources.chronology import first_publication
 from segue.ordering.sources.classes import STEPS, classify

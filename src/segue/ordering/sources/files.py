@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from segue.errors import SetupError
+from segue.core.errors import SetupError
 from segue.reading.record import BadRecord, Record, SourceDocument, find_field
 
 _DATE_IN_NAME = re.compile(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from segue.batch.skipping import good_results
-from segue.errors import SegueError
+from segue.core.errors import SegueError
 from segue.models.model import Model
 from segue.models.storage import Stored
 from segue.ordering.items import assess_items, find_items

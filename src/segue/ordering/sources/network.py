@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array, eye_array, triu
 from scipy.sparse.csgraph import minimum_spanning_tree
 
-from segue.arrays import TIE, Floats, Ints
+from segue.core.arrays import TIE, Floats, Ints
 from segue.ordering.sources.cluster import scale_rows
 
 SIGMA = 0.6

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from scipy.special import expit, log_expit
 
-from segue.arrays import Floats
+from segue.core.arrays import Floats
 from segue.models.model import Model
 from segue.models.storage import damaged
 from segue.ordering.sources.evidence import Evidence

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from segue.errors import SegueError
+from segue.core.errors import SegueError
 from segue.ordering.sources.alignment import align
 from segue.ordering.sources.chronology import first_publication, publication_ranks, themes
 from segue.ordering.sources.classes import classify

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from segue.arrays import Floats, Ints
+from segue.core.arrays import Floats, Ints
 from segue.ordering.sources.classes import UNCLASSED
 from segue.ordering.sources.cluster import Cluster
 

@@ -8,8 +8,8 @@ from typing import TypeAlias
 
 from lxml import etree
 
-from segue.errors import SegueError
-from segue.limits import MAX_HTML_NESTING
+from segue.core.errors import SegueError
+from segue.core.limits import MAX_HTML_NESTING
 from segue.reading.decoding import HEAD_BYTES, read_text
 from segue.reading.documents.prose import (
     CLOSING_MARKS,

@@ -11,8 +11,8 @@ from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 from mdit_py_plugins.tasklists import tasklists_plugin
 
-from segue.errors import SegueError
-from segue.limits import MAX_NESTING
+from segue.core.errors import SegueError
+from segue.core.limits import MAX_NESTING
 from segue.reading.decoding import read_text
 from segue.reading.documents.html import html_blocks
 from segue.reading.documents.prose import prose_record

@@ -11,9 +11,9 @@ from contextlib import closing
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
-from segue.errors import SegueError, SegueWarning
+from segue.core.errors import SegueError, SegueWarning
+from segue.core.limits import MAX_DOCUMENT_CHARACTERS, MAX_PDF_PAGES
 from segue.extras import needing
-from segue.limits import MAX_DOCUMENT_CHARACTERS, MAX_PDF_PAGES
 from segue.reading.binary import read_bytes, reading_as
 from segue.reading.decoding import too_long
 from segue.reading.documents.pages import Face, Line, page_blocks

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from segue.limits import MAX_DOCUMENT_CHARACTERS
+from segue.core.limits import MAX_DOCUMENT_CHARACTERS
 from segue.reading.decoding import too_long
 from segue.reading.record import ReadOptions, Record
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
+from segue.core.limits import MAX_DOCUMENT_XML_BYTES
 from segue.extras import needing
-from segue.limits import MAX_DOCUMENT_XML_BYTES
 from segue.reading.binary import read_archive, reading_as
 from segue.reading.documents.prose import (
     CLOSING_MARKS,

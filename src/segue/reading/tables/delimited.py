@@ -7,8 +7,8 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from segue.errors import SegueError
-from segue.limits import MAX_DOCUMENT_CHARACTERS
+from segue.core.errors import SegueError
+from segue.core.limits import MAX_DOCUMENT_CHARACTERS
 from segue.reading.decoding import is_fence, read_lines
 from segue.reading.record import BadRecord, ReadOptions, Record
 from segue.reading.tables.columns import SAMPLE_ROWS, Row, find_header, read_rows

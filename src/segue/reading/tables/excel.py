@@ -7,7 +7,7 @@ from contextlib import closing
 from datetime import datetime, time
 from typing import Any
 
-from segue.errors import SegueError, SegueWarning
+from segue.core.errors import SegueError, SegueWarning
 from segue.extras import needing
 from segue.reading.binary import read_archive, reading_as
 from segue.reading.record import BadRecord, ReadOptions, Record

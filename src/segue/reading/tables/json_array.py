@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterator
 
-from segue.errors import SegueError
+from segue.core.errors import SegueError
 from segue.reading.binary import read_bytes
 from segue.reading.decoding import decode, is_fence
 from segue.reading.plain import parse_json, read_json_lines

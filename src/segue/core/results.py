@@ -1,10 +1,20 @@
 """What the verbs return. Every sentence index counts from zero."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
-from segue.document import Document
-from segue.features.representation import Term
+from segue.core.document import Document
+
+
+class Term(NamedTuple):
+    """One addend of the written order's score."""
+
+    sentence: int
+    """It belongs to this sentence, and to the link that leads into it."""
+    name: str
+    value: float
+    reason: str = ""
+    """The term in a reader's words, where it counts against the text."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,0 +1,1 @@
+"""The plain, frozen types that every stage shares. Nothing here reads or writes."""
