@@ -1,7 +1,11 @@
-"""Progress bars. The command line turns them on; the library is silent."""
+"""Long work reports its steps here. The library itself does nothing with them.
+
+The command line draws bars. The server lets other requests run between two steps, and stops
+work there that nobody waits for.
+"""
 
 import sys
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, TypeVar
@@ -11,6 +15,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _display: ContextVar["Progress | None"] = ContextVar("progress", default=None)
+_on_step: ContextVar[Callable[[], None] | None] = ContextVar("on_step", default=None)
 
 
 @contextmanager
@@ -27,20 +32,39 @@ def showing_progress() -> Iterator[None]:
             _display.reset(token)
 
 
-def is_showing_progress() -> bool:
-    return _display.get() is not None
+@contextmanager
+def between_steps(call: Callable[[], None]) -> Iterator[None]:
+    """Have each `step` of this thread make the call, which may wait or raise."""
+    token = _on_step.set(call)
+    try:
+        yield
+    finally:
+        _on_step.reset(token)
+
+
+def step() -> None:
+    """Other work may run here, or this work may end. So hold no lock, and no shared state."""
+    if call := _on_step.get():
+        call()
+
+
+def steps(items: Iterable[T]) -> Iterator[T]:
+    """A `step` before each item, and no bar."""
+    for item in items:
+        step()
+        yield item
 
 
 def track(items: Iterable[T], description: str, expected: int | None = None) -> Iterator[T]:
-    """`expected` is an estimate of how many items there are, where they have no length."""
+    """`steps` with a bar. `expected` is how many items there are, where they have no length."""
     display = _display.get()
     if display is None:
-        yield from items
+        yield from steps(items)
         return
     total = len(items) if isinstance(items, Sized) else expected
     task = display.add_task(description, total=total)
     try:
-        for done, item in enumerate(items, start=1):
+        for done, item in enumerate(steps(items), start=1):
             yield item
             display.update(task, advance=1, total=total and max(total, done + 1))
     finally:
