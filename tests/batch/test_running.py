@@ -1,5 +1,4 @@
 import gc
-import gzip
 import pickle
 import tracemalloc
 from itertools import islice
@@ -9,7 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import segue
-from segue.batch.counting import estimate_records
 from segue.batch.isolation import BATCH_CHARACTERS, BATCH_RECORDS, in_batches, isolated
 from segue.batch.rows import RowTask
 from segue.core.errors import SegueError, SetupError
@@ -102,13 +100,3 @@ def test_a_stream_of_new_words_leaves_memory_flat():
     finally:
         tracemalloc.stop()
     assert second - first < 16 * 20 * BATCH_RECORDS  # less than the smallest object a record
-
-
-def test_records_are_estimated_from_a_glance(tmp_path):
-    small = corpus.write(tmp_path / "small.jsonl", corpus.records(7))
-    large = corpus.write(tmp_path / "large.jsonl", corpus.records(700) * 10)
-    (tmp_path / "large.jsonl.gz").write_bytes(gzip.compress(large.read_bytes()))
-    (tmp_path / "essay.txt").write_text("One.\nTwo.\n")
-    assert estimate_records([str(small), str(tmp_path / "essay.txt")]) == 8
-    assert estimate_records([str(tmp_path)]) == pytest.approx(14_008, rel=0.1)
-    assert estimate_records(["-"]) is None

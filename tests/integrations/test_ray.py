@@ -46,7 +46,7 @@ def test_every_record_comes_out_once_though_workers_die(ray, model, tmp_path, mo
     task = RowTask(partial(tasks.score_or_stall, model, mark))
     job = ray_engine.Job(task, [str(source)], ReadOptions(), actors=2)
     with ThreadPoolExecutor(1) as thread:
-        shards = job.write_shards(tmp_path / "out", "jsonl", lambda row: "error" in row, None)
+        shards = job.write_shards(tmp_path / "out", "jsonl", lambda row: "error" in row)
         errors = thread.submit(list, shards)
         while not (mark.exists() or errors.done()):
             time.sleep(0.05)

@@ -15,15 +15,16 @@ T = TypeVar("T")
 def run(
     task: Callable[[Batch], Sequence[T]],
     records: Iterable[Record | BadRecord],
-    jobs: int = 1,
-    expected: int | None = None,
+    jobs: int | None = None,
 ) -> Iterator[T]:
     """One result for each record, in the input's order. With several `jobs`, `task` must pickle.
 
-    The batches are the same for any number of jobs. `expected` sizes the progress bar.
+    The batches are the same for any number of jobs.
     """
     batches = in_batches(records, growing=True)
     results = (
-        in_workers(task, batches, jobs) if jobs > 1 else chain.from_iterable(map(task, batches))
+        in_workers(task, batches, jobs)
+        if jobs and jobs > 1
+        else chain.from_iterable(map(task, batches))
     )
-    return track(results, "records", expected)
+    return track(results, "records")

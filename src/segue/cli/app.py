@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from segue.cli import compare, evaluate, explain, grid, order, score, serve, train
+from segue.cli.groups import spread_groups
 from segue.version import __version__
 
 app = typer.Typer(
@@ -24,7 +25,7 @@ for command in (
     evaluate.evaluate,
     serve.serve,
 ):
-    app.command(cls=order.OrderCommand if command is order.order else None)(command)
+    app.command(cls=order.OrderCommand if command is order.order else None)(spread_groups(command))
 
 
 def _print_version(asked: bool) -> None:

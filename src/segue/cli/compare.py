@@ -9,7 +9,6 @@ from typing import Annotated, Any
 from typer import Argument
 
 from segue.cli import options as opt
-from segue.cli.jobs import Jobs
 from segue.cli.session import Session, session
 from segue.core.errors import SetupError
 
@@ -23,36 +22,27 @@ def compare(
     seed: opt.Seed = 0,
     format: opt.OutputFormat = opt.Format.table,
     output: opt.Output = None,
-    jobs: Jobs = 1,
-    split: opt.SplitMode = opt.Split.auto,
-    text_field: opt.TextField = None,
-    id_field: opt.IdField = None,
-    input_format: opt.InputFormat = None,
-    language: opt.LanguageCode = None,
-    pipeline: opt.Pipeline = None,
+    jobs: opt.Jobs = None,
+    *,
+    reading: opt.InputOptions,
+    loading: opt.ModelOptions,
 ) -> None:
     """Pair two sets of texts by id: the mean difference A - B, its interval and a paired test."""
     with session() as current:
-        from segue.batch.counting import expected_records
         from segue.batch.rows import RowTask
         from segue.batch.running import run
         from segue.evaluation.comparison import compare_scores
-        from segue.models.loading import load
         from segue.reporting.comparison import write_comparison
         from segue.reporting.formats import write_csv, write_json_lines
 
         if a == b == "-":
             raise SetupError("only one of the two sets can come from standard input")
-        inputs = [
-            current.read([path], split, text_field, id_field, input_format) for path in (a, b)
-        ]
-        task = RowTask(load(model, pipeline=pipeline, language=language).score_records)
+        inputs = [current.read([path], reading) for path in (a, b)]
+        task = RowTask(loading.load(model).score_records)
         with current.writing(output) as out:
             signatures: dict[str, None] = {}
             scores_a, scores_b = (
-                _scores(
-                    run(task, records, jobs, expected_records([path])), path, signatures, current
-                )
+                _scores(run(task, records, jobs), path, signatures, current)
                 for path, records in zip((a, b), inputs, strict=True)
             )
             result = {"a": a, "b": b, **compare_scores(scores_a, scores_b, seed)}

@@ -36,12 +36,9 @@ def evaluate(
     cluster_field: ClusterField = "cluster",
     format: opt.OutputFormat = opt.Format.table,
     output: opt.Output = None,
-    split: opt.SplitMode = opt.Split.auto,
-    text_field: opt.TextField = None,
-    id_field: opt.IdField = None,
-    input_format: opt.InputFormat = None,
-    language: opt.LanguageCode = None,
-    pipeline: opt.Pipeline = None,
+    *,
+    reading: opt.InputOptions,
+    loading: opt.ModelOptions,
 ) -> None:
     """Measure how well a model tells texts from their shuffles, or agrees with their ratings."""
     with session() as current:
@@ -50,7 +47,6 @@ def evaluate(
         from segue.evaluation.shuffles import Protocol, evaluate_models
         from segue.evaluation.tasks import TASKS
         from segue.models.grid import GridModel
-        from segue.models.loading import load
         from segue.reading.judgements import JudgementFields, read_pairs
         from segue.reporting.evaluation import measure_rows, write_evaluation
         from segue.reporting.formats import write_csv, write_json_lines
@@ -62,13 +58,13 @@ def evaluate(
         shuffle_tasks = TASKS if asks_ratings or not named else named
         protocol = Protocol(shuffle_tasks, permutations, n_permutations, seed)
         preferences = read_pairs(pairs) if pairs else ()
-        read = current.read(paths, split, text_field, id_field, input_format, join_grids=True)
-        loaded = load(model, pipeline=pipeline, language=language)
+        read = current.read(paths, reading, join_grids=True)
+        loaded = loading.load(model)
         if coreference:
             if not isinstance(loaded, GridModel):
                 raise SetupError(f"--coreference is for grid models, and {model} is not one")
             loaded = loaded.with_coreference(coreference)
-        rival = load(against, pipeline=pipeline, language=language) if against else None
+        rival = loading.load(against) if against else None
         with current.writing(output) as out:
             records = list(good_records(read))
             if asks_ratings or (not named and fields.any_rated(records)):

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from segue.cli import options as opt
-from segue.cli.jobs import Jobs
 from segue.cli.session import session, started
 
 if TYPE_CHECKING:
@@ -34,30 +33,25 @@ def explain(
         ExplainFormat, Option("--format", "-f", help="html is a report in one file.")
     ] = ExplainFormat.table,
     output: opt.Output = None,
-    jobs: Jobs = 1,
-    split: opt.SplitMode = opt.Split.auto,
-    text_field: opt.TextField = None,
-    id_field: opt.IdField = None,
-    input_format: opt.InputFormat = None,
-    language: opt.LanguageCode = None,
-    pipeline: opt.Pipeline = None,
+    jobs: opt.Jobs = None,
+    *,
+    reading: opt.InputOptions,
+    loading: opt.ModelOptions,
 ) -> None:
     """Show each link's strength, why the weak ones are weak, and what moves would help."""
     with session() as current:
-        from segue.batch.counting import expected_records
         from segue.batch.rows import RowTask
         from segue.batch.running import run
-        from segue.models.loading import load
         from segue.reporting.explanation import write_explanations
         from segue.reporting.formats import write_csv, write_json_lines
         from segue.reporting.html.report import ReportTask, write_report
 
-        records = current.read(paths, split, text_field, id_field, input_format)
-        loaded = load(model, pipeline=pipeline, language=language)
+        records = current.read(paths, reading)
+        loaded = loading.load(model)
         is_report = format == ExplainFormat.html
         task = ReportTask(loaded) if is_report else RowTask(partial(_explain_in_markup, loaded))
         with current.writing(output) as out:
-            rows = started(current.watched(run(task, records, jobs, expected_records(paths))))
+            rows = started(current.watched(run(task, records, jobs)))
             if is_report:
                 write_report(rows, out)
             elif format == ExplainFormat.jsonl:

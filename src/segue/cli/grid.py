@@ -43,21 +43,17 @@ def grid(
             "related-entities, fields, cues or sentence-vectors, parted by commas.",
         ),
     ] = None,
-    split: opt.SplitMode = opt.Split.auto,
-    text_field: opt.TextField = None,
-    id_field: opt.IdField = None,
-    input_format: opt.InputFormat = None,
-    language: opt.LanguageCode = None,
-    pipeline: opt.Pipeline = None,
+    *,
+    reading: opt.InputOptions,
+    loading: opt.ModelOptions,
 ) -> None:
     """Draw each text's entity grid, or convert between the Brown and Cohere formats."""
     with session() as current:
         from segue.models.grid import GridModel
-        from segue.models.loading import load
         from segue.reporting.grids import write_grids
 
-        records = current.read(paths, split, text_field, id_field, input_format)
-        loaded = load(model, pipeline=pipeline, language=language)
+        records = current.read(paths, reading)
+        loaded = loading.load(model)
         if not isinstance(loaded, GridModel):
             raise SetupError(f"{model} is not a grid model")
         given: dict[str, Any] = {

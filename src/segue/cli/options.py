@@ -1,10 +1,15 @@
-"""Options that several commands share."""
+"""Options that several commands share. A dataclass is a group, which a command takes whole."""
 
+from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from segue.models.model import Model
+    from segue.reading.record import ReadOptions
 
 
 class Format(StrEnum):
@@ -34,33 +39,14 @@ ModelName = Annotated[
         "or a folder from `segue train`.",
     ),
 ]
-Pipeline = Annotated[
-    str | None, Option(metavar="NAME_OR_DIR", help="A spaCy pipeline to parse with.")
-]
-LanguageCode = Annotated[
-    str | None,
-    Option(
-        "--language",
-        metavar="CODE",
-        help="The language of the texts: en unless the model says otherwise.",
-    ),
-]
 OutputFormat = Annotated[Format, Option("--format", "-f", help="How results are written.")]
 Output = Annotated[
     Path | None,
     Option("--output", "-o", metavar="PATH", help="Write results here, whole or not at all."),
 ]
-SplitMode = Annotated[Split, Option("--split", help="Find the sentences, or take one a line.")]
-TextField = Annotated[
-    str | None, Option(metavar="NAME", help="The key or column that holds the text.")
-]
-IdField = Annotated[str | None, Option(metavar="NAME", help="The key or column that holds the id.")]
-InputFormat = Annotated[
-    str | None,
-    Option(
-        metavar="KIND",
-        help="Read the input as this kind of file (txt, md, csv, jsonl, ...), whatever its name.",
-    ),
+Jobs = Annotated[
+    int | None,
+    Option("--jobs", "-j", min=1, max=1024, metavar="N", help="Worker processes to use."),
 ]
 Keep = Annotated[
     list[str] | None,
@@ -97,6 +83,51 @@ Modifiers = Annotated[
         "that noun's role (inherit), or no cell (drop).",
     ),
 ]
+
+
+@dataclass(frozen=True)
+class InputOptions:
+    """How files become records. The fields have the names of `ReadOptions`."""
+
+    split: Annotated[Split, Option(help="Find the sentences, or take one a line.")] = Split.auto
+    text_field: Annotated[
+        str | None, Option(metavar="NAME", help="The key or column that holds the text.")
+    ] = None
+    id_field: Annotated[
+        str | None, Option(metavar="NAME", help="The key or column that holds the id.")
+    ] = None
+    input_format: Annotated[
+        str | None,
+        Option(
+            metavar="KIND",
+            help="Read the input as this kind of file (txt, md, csv, ...), whatever its name.",
+        ),
+    ] = None
+
+    def for_readers(self) -> "ReadOptions":
+        from segue.reading.record import ReadOptions
+
+        return ReadOptions(**{name: getattr(v, "value", v) for name, v in vars(self).items()})
+
+
+@dataclass(frozen=True)
+class ModelOptions:
+    """What every model of a command is loaded with."""
+
+    language: Annotated[
+        str | None,
+        Option(
+            metavar="CODE", help="The language of the texts: en unless the model says otherwise."
+        ),
+    ] = None
+    pipeline: Annotated[
+        str | None, Option(metavar="NAME_OR_DIR", help="A spaCy pipeline to parse with.")
+    ] = None
+
+    def load(self, name: str) -> "Model":
+        from segue.models.loading import load
+
+        return load(name, pipeline=self.pipeline, language=self.language)
 
 
 def names(listed: list[str] | None) -> tuple[str, ...]:

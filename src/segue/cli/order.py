@@ -7,7 +7,6 @@ from typer import Option
 from typer.core import TyperCommand
 
 from segue.cli import options as opt
-from segue.cli.jobs import Jobs
 from segue.cli.session import session, started
 
 COLUMNS = ("id", "order", "sentences", "score", "method", "support", "error", "signature")
@@ -57,33 +56,28 @@ def order(
     paragraphs: Annotated[bool, Option("--paragraphs", help="Order whole paragraphs.")] = False,
     format: opt.OutputFormat = opt.Format.table,
     output: opt.Output = None,
-    jobs: Jobs = 1,
-    split: opt.SplitMode = opt.Split.auto,
-    text_field: opt.TextField = None,
-    id_field: opt.IdField = None,
-    input_format: opt.InputFormat = None,
-    language: opt.LanguageCode = None,
-    pipeline: opt.Pipeline = None,
+    jobs: opt.Jobs = None,
+    *,
+    reading: opt.InputOptions,
+    loading: opt.ModelOptions,
 ) -> None:
     """Put each text's sentences in order."""
     with session() as current:
-        from segue.batch.counting import expected_records
         from segue.batch.rows import RowTask
         from segue.batch.running import run
-        from segue.models.loading import load
         from segue.models.options import OrderOptions
         from segue.ordering.sources.files import read_documents, with_documents
         from segue.reporting.formats import write_csv, write_json_lines
         from segue.reporting.terminal import write_orders
 
         options = OrderOptions(method, first, last, best, paragraphs)
-        records = current.read(paths, split, text_field, id_field, input_format)
+        records = current.read(paths, reading)
         if documents:
             records = with_documents(records, read_documents(current.read(documents), paths))
-        loaded = load(model, pipeline=pipeline, language=language)
+        loaded = loading.load(model)
         task = RowTask(partial(loaded.order_records, options=options))
         with current.writing(output) as out:
-            rows = started(current.watched(run(task, records, jobs, expected_records(paths))))
+            rows = started(current.watched(run(task, records, jobs)))
             if format == opt.Format.jsonl:
                 write_json_lines(rows, out)
             elif format == opt.Format.csv:

@@ -6,7 +6,6 @@ from typing import Annotated
 from typer import Option
 
 from segue.cli import options as opt
-from segue.cli.jobs import JOBS
 from segue.cli.score_output import Format, ScoreOutput
 from segue.cli.session import session
 
@@ -23,7 +22,7 @@ def score(
         Format, Option("--format", "-f", help="How results are written.")
     ] = Format.table,
     output: opt.Output = None,
-    jobs: Annotated[int | None, JOBS] = None,
+    jobs: opt.Jobs = None,
     resume: Annotated[
         bool, Option("--resume", help="Go on where a stopped run with this --output left off.")
     ] = False,
@@ -33,40 +32,34 @@ def score(
     ray_address: Annotated[
         str | None, Option(metavar="ADDRESS", help="Join this Ray cluster, and start none.")
     ] = None,
-    split: opt.SplitMode = opt.Split.auto,
-    text_field: opt.TextField = None,
-    id_field: opt.IdField = None,
-    input_format: opt.InputFormat = None,
     keep: opt.Keep = None,
     fail_under: Annotated[
         float | None,
         Option(min=0, max=1, metavar="X", help="Exit with 3 if a text scores below X."),
     ] = None,
-    language: opt.LanguageCode = None,
-    pipeline: opt.Pipeline = None,
+    *,
+    reading: opt.InputOptions,
+    loading: opt.ModelOptions,
 ) -> None:
     """Score each text from 0 to 1: higher hangs together better."""
     with session() as current:
-        from segue.batch.counting import expected_records
         from segue.batch.journal import StampedTask
         from segue.batch.rows import RowTask
         from segue.batch.running import run
-        from segue.models.loading import load
-        from segue.reading.record import ReadOptions
 
-        records = current.read(paths, split, text_field, id_field, input_format)
+        records = current.read(paths, reading)
         results = ScoreOutput(current, paths or ["-"], output, format, opt.names(keep), fail_under)
         on_ray = engine == Engine.ray or ray_address is not None
         results.check(resume, on_ray)
-        loaded = load(model, pipeline=pipeline, language=language)
-        task, expected = RowTask(loaded.score_records, results.kept), expected_records(paths)
+        loaded = loading.load(model)
+        task = RowTask(loaded.score_records, results.kept)
         if on_ray:
             from segue.integrations.ray_engine import Job
 
-            options = ReadOptions(split.value, text_field, id_field, input_format)
-            results.from_ray(Job(task, results.inputs, options, jobs), ray_address, expected)
+            options = reading.for_readers()
+            results.from_ray(Job(task, results.inputs, options, jobs), ray_address)
         elif results.is_file:
             stamped = StampedTask(task, loaded.signature)
-            results.through_journal(stamped, records, jobs or 1, resume, expected)
+            results.through_journal(stamped, records, jobs, resume)
         else:
-            results.write(results.watched(run(task, records, jobs or 1, expected)))
+            results.write(results.watched(run(task, records, jobs)))

@@ -89,9 +89,8 @@ class ScoreOutput:
         self,
         task: "StampedTask",
         records: "Iterator[Record | BadRecord]",
-        jobs: int,
+        jobs: int | None,
         resume: bool,
-        expected: int | None,
     ) -> None:
         from segue.batch.journal import journal_for
         from segue.batch.running import run
@@ -100,16 +99,14 @@ class ScoreOutput:
 
         assert self.output
         with journal_for(self.output, resume) as journal:
-            done = 0
             if resume:
                 journal.adopt_output(find_files(self.inputs, any_name=True))
                 replayed = track(journal.replay(task, records), "checking what is done")
-                done = sum(1 for _ in self.watched(replayed))
-            left = expected and max(expected - done, 1)
-            deque(self.watched(journal.extend(run(task, records, jobs, left))), maxlen=0)
+                deque(self.watched(replayed), maxlen=0)
+            deque(self.watched(journal.extend(run(task, records, jobs))), maxlen=0)
             self.write(journal.rows())
 
-    def from_ray(self, job: "Job", address: str | None, expected: int | None) -> None:
+    def from_ray(self, job: "Job", address: str | None) -> None:
         from segue.integrations.ray_engine import check_shard_folder, connected
 
         if self.output and self._is_folder:
@@ -117,14 +114,14 @@ class ScoreOutput:
             format = Format.jsonl if self.format == Format.table else self.format
             is_notable = partial(_is_notable, self.fail_under)
             with connected(address, job.actors):
-                notable = job.write_shards(self.output, format, is_notable, expected)
+                notable = job.write_shards(self.output, format, is_notable)
                 deque(self.watched(notable), maxlen=0)
             return
 
         def rows() -> Generator[Row, None, None]:
             # It connects only once the writer holds standard output, which Ray must not print to.
             with connected(address, job.actors):
-                yield from job.rows(expected)
+                yield from job.rows()
 
         with closing(rows()) as stream:
             self.write(self.watched(stream))

@@ -36,8 +36,8 @@ def serve(
     queue: Annotated[
         int, Option(min=1, metavar="N", help="Requests held at once; more get a 503.")
     ] = 64,
-    language: opt.LanguageCode = None,
-    pipeline: opt.Pipeline = None,
+    *,
+    loading: opt.ModelOptions,
 ) -> None:
     """Serve a page for writers, and /score, /order and /explain for programs."""
     with session():
@@ -47,7 +47,7 @@ def serve(
             from segue.server.app import create_app
 
         with _listening(host, port) as listener:
-            app = create_app(_ready_models(model or ["default"], language, pipeline), queue)
+            app = create_app(_ready_models(model or ["default"], loading), queue)
             address = f"[{host}]" if ":" in host else host
             url = f"http://{address}:{listener.getsockname()[1]}"
             print(f"segue: serving on {url} (Ctrl-C stops it)", file=sys.stderr, flush=True)
@@ -69,18 +69,15 @@ def _listening(host: str, port: int) -> "socket.socket":
     return listener
 
 
-def _ready_models(
-    names: list[str], language: str | None, pipeline: str | None
-) -> "dict[str, Model]":
+def _ready_models(names: list[str], loading: opt.ModelOptions) -> "dict[str, Model]":
     """A folder goes by its last part, so that no request names a path."""
-    from segue.models.loading import load
     from segue.reading.record import Record
 
     models: dict[str, Model] = {}
     for name in dict.fromkeys(names):
         if (short := Path(name).resolve().name) in models:
             raise SetupError(f"two models are named {short!r}; rename one's folder")
-        models[short] = load(name, pipeline=pipeline, language=language)
+        models[short] = loading.load(name)
         # Whatever has to be fetched or loaded fails now, and not in a request.
         models[short].score_records([Record(sentences=("Segue reads texts.", "It scores them."))])
     return models

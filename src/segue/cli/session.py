@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 import typer
 
 from segue.atomic import replacing
-from segue.cli.options import Split
+from segue.cli.options import InputOptions
 from segue.core.errors import SegueError, SegueWarning, SetupError
 from segue.progress import showing_progress
 from segue.reporting.escaping import printable
@@ -33,20 +33,16 @@ class Session:
     def read(
         self,
         paths: list[str] | None,
-        split: Split = Split.auto,
-        text_field: str | None = None,
-        id_field: str | None = None,
-        input_format: str | None = None,
+        reading: InputOptions | None = None,
         *,
         join_grids: bool = False,
     ) -> "Iterator[Record | BadRecord]":
         from segue.reading.paths import STDIN, read_records
-        from segue.reading.record import ReadOptions
 
         if not paths and sys.stdin.isatty():
             raise SetupError("name a file or folder, or pipe a text in")
         self._inputs += ["/dev/stdin" if path == STDIN else path for path in paths or [STDIN]]
-        options = ReadOptions(split.value, text_field, id_field, input_format)
+        options = (reading or InputOptions()).for_readers()
         return read_records(paths or [STDIN], options, join_grids=join_grids)
 
     @contextmanager

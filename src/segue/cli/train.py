@@ -63,12 +63,9 @@ def train(
     pairs: Pairs = None,
     rating_field: RatingField = "rating",
     cluster_field: ClusterField = "cluster",
-    split: opt.SplitMode = opt.Split.auto,
-    text_field: opt.TextField = None,
-    id_field: opt.IdField = None,
-    input_format: opt.InputFormat = None,
-    language: opt.LanguageCode = None,
-    pipeline: opt.Pipeline = None,
+    *,
+    reading: opt.InputOptions,
+    loading: opt.ModelOptions,
 ) -> None:
     """Train on your own well-ordered texts, or on rated ones, building on --model."""
     with session() as current:
@@ -79,12 +76,12 @@ def train(
         from segue.reading.judgements import read_pairs
 
         check_destination(output)
-        records = current.read(paths, split, text_field, id_field, input_format, join_grids=True)
+        records = current.read(paths, reading, join_grids=True)
         trained = training.train(
             good_records(records),
             model=model,
-            pipeline=pipeline,
-            language=language,
+            pipeline=loading.pipeline,
+            language=loading.language,
             ranks=int(ranks) if ranks and ranks.isdecimal() else ranks,
             metric=metric,
             cost=cost,

@@ -78,12 +78,12 @@ class Job:
         if STDIN in self.paths:
             raise SetupError("--engine ray reads files and folders, not standard input")
 
-    def rows(self, expected: int | None = None) -> Iterator[Row]:
+    def rows(self) -> Iterator[Row]:
         """Every row, in the input's order."""
-        return track(opened(_replies(self._scored())), "records", expected)
+        return track(opened(_replies(self._scored())), "records")
 
     def write_shards(
-        self, folder: Path, format: str, is_notable: Callable[[Row], bool], expected: int | None
+        self, folder: Path, format: str, is_notable: Callable[[Row], bool]
     ) -> Iterator[Row]:
         """The cluster writes the rows, and sends back only the notable. Shards sort in order."""
         import ray.data
@@ -97,7 +97,7 @@ class Job:
                 compute=ray.data.TaskPoolStrategy(self._helpers()),
                 num_cpus=0,
             )
-            yield from filter(None, track(opened(_replies(written)), "records", expected))
+            yield from filter(None, track(opened(_replies(written)), "records"))
 
     def _scored(self) -> Any:
         import ray.data
