@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from segue.core.document import Document
+from segue.core.findings import Cause, Fix
+from segue.core.findings import Finding as Finding
 
 
 class Term(NamedTuple):
@@ -62,12 +64,6 @@ class Link:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Finding:
-    sentence: int
-    reason: str
-
-
-@dataclass(frozen=True, kw_only=True)
 class Move:
     """Take `length` sentences out at `sentence`, and put them back so that they start at `to`."""
 
@@ -75,6 +71,8 @@ class Move:
     length: int
     to: int
     gain: float
+    fix: Fix | None = field(default=None, compare=False)
+    """The move as edits of the source, if its markup allows them."""
 
     def apply(self, n: int) -> list[int]:
         """The order of n sentences after the move."""
@@ -91,7 +89,9 @@ class Explanation(Score):
     paragraphs: list[int]
     links: list[Link]
     findings: list[Finding] = field(default_factory=list)
-    """Faults of a sentence and not of a link: it does not belong, repeats, or cannot open."""
+    """What the rules found, in the text's order."""
+    cause: Cause | None = None
+    """Why the score is low, if it is."""
     moves: list[Move] = field(default_factory=list)
     """Alternatives, best first. Each applies to the text as written."""
     total: float | None = None
