@@ -76,7 +76,7 @@ def test_one_broken_line_among_a_hundred_thousand(tmp_path):
         ('{"text": "A.', "not valid JSON"),
         ("[1, 2]", "must be an object, not a list"),
         ('{"body": "A."}', "no 'text' or 'sentences' in a record with 'body'"),
-        ('{"text": null}', "no 'text' or 'sentences'"),
+        ('{"text": null}', "'text' is null"),
         ('{"sentences": "A. B."}', "must be a list of sentences, not a string"),
         ('{"sentences": ["A.", null]}', "'sentences[1]' must be a string, not null"),
         ('{"text": "A.", "documents": "B."}', "'documents' must be a list"),

@@ -6,7 +6,8 @@ from typing import Any
 
 from segue.batch.isolation import isolated
 from segue.core.results import Term
-from segue.reading.record import BadRecord, Record, find_field
+from segue.reading.fields import find_field
+from segue.reading.record import BadRecord, Record
 
 Row = dict[str, Any]
 _LEFT_OUT_IF_EMPTY = frozenset({"warnings", "candidates", "support"})

@@ -91,11 +91,14 @@ class InputOptions:
 
     split: Annotated[Split, Option(help="Find the sentences, or take one a line.")] = Split.auto
     text_field: Annotated[
-        str | None, Option(metavar="NAME", help="The key or column that holds the text.")
+        str | None, Option(metavar="NAME", help="The key, column or dotted path of the text.")
     ] = None
     id_field: Annotated[
-        str | None, Option(metavar="NAME", help="The key or column that holds the id.")
+        str | None, Option(metavar="NAME", help="The key, column or dotted path of the id.")
     ] = None
+    every_turn: Annotated[
+        bool, Option("--every-turn", help="In a chat, take each assistant turn, not only the last.")
+    ] = False
     input_format: Annotated[
         str | None,
         Option(

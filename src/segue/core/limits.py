@@ -14,6 +14,8 @@ MAX_UNPACKED_BYTES = 1_000_000_000
 """Of what a DOCX or XLSX archive, or a model's arrays, unpack to."""
 MAX_DOCUMENT_XML_BYTES = 200_000_000
 """Of one XML part of a Word file, whose tree takes several times as much memory."""
+MAX_GZIP_RATIO = 500
+"""Of unpacked to packed size. Prose has about 3, and one record said over and over, under 450."""
 MAX_PDF_PAGES = 10_000
 MAX_NESTING = 100
 """Of JSON values, and of Markdown's lists and quotations."""

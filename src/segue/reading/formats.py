@@ -1,15 +1,13 @@
 """Which reader a file needs: told by its first bytes where they are sure, or else by its name."""
 
-import gzip
 import io
 import re
 from collections.abc import Callable, Iterator
 from importlib import import_module
 from pathlib import PurePath
-from typing import Any, cast
 
 from segue.core.errors import SegueError
-from segue.reading.binary import OLD_OFFICE, read_bytes
+from segue.reading.binary import OLD_OFFICE, gunzipped, read_bytes
 from segue.reading.decoding import HEAD_BYTES
 from segue.reading.record import BadRecord, ReadOptions, Record
 
@@ -20,12 +18,12 @@ _READERS = {
     "txt text": "plain.read_plain",
     "md markdown": "documents.markdown.read_markdown",
     "html htm xhtml": "documents.html.read_html",
-    "docx": "documents.word.read_docx",
+    "docx docm dotx dotm": "documents.word.read_docx",
     "pdf": "documents.pdf.read_pdf",
     "jsonl ndjson": "plain.read_json_lines",
     "json": "tables.json_array.read_json",
     "csv tsv": "tables.delimited.read_delimited",
-    "xlsx xlsm": "tables.excel.read_xlsx",
+    "xlsx xlsm xltx xltm": "tables.excel.read_xlsx",
     "parquet": "tables.parquet.read_parquet",
     "conllu": "conll.read_conllu",
     "grid grids": "grids.read_grids",
@@ -57,7 +55,7 @@ def read_stream(
     stream: io.BufferedReader, name: str, options: ReadOptions
 ) -> Iterator[Record | BadRecord]:
     if stream.peek(2).startswith(b"\x1f\x8b"):
-        stream = io.BufferedReader(cast(Any, gzip.GzipFile(fileobj=stream)))
+        stream = gunzipped(stream, name)
     head = stream.peek(HEAD_BYTES)[:HEAD_BYTES]
     kind = options.input_format or format_of(name)
     if head.startswith(b"%PDF-"):

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from segue.core.errors import SegueError, SetupError
 from segue.reading.decoding import read_text
-from segue.reading.record import Record, find_field
+from segue.reading.fields import find_field
+from segue.reading.record import Record
 
 Pair = tuple[str, str]
 """The ids of a better and a worse record."""

@@ -11,7 +11,7 @@ from pathlib import Path
 from segue.core.errors import SegueError, SegueWarning, SetupError
 from segue.reading.formats import FORMATS, format_of, read_stream, why_unreadable
 from segue.reading.grids import PERMUTATION_FILE, with_permutations
-from segue.reading.record import BadRecord, ReadOptions, Record
+from segue.reading.record import BadRecord, ReadOptions, Record, each_turn
 
 STDIN = "-"
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx")
@@ -85,7 +85,7 @@ def _read_file(file: str, options: ReadOptions, is_only: bool) -> Iterator[Recor
         ) as stream:
             for record in read_stream(stream, name, options):
                 started = True
-                yield record
+                yield from each_turn(record, options)
         if not started:
             warnings.warn(f"{name} holds no records", SegueWarning, stacklevel=1)
     except (SegueError, OSError, EOFError, zlib.error) as error:

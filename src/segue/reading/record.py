@@ -3,11 +3,13 @@
 import math
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from segue.core.document import Document
 from segue.core.errors import SegueError
+from segue.reading.chat import assistant_turns, is_chat
+from segue.reading.fields import find_content, find_field, kind_of
 
 Split = Literal["auto", "lines"]
 
@@ -19,6 +21,7 @@ class ReadOptions:
     id_field: str | None = None
     input_format: str | None = None
     """Overrides what a file's name, or the start of standard input, suggests."""
+    every_turn: bool = False
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,8 @@ class Record:
     """Every key or column, as it came."""
     markup: str | None = None
     """The Markdown or HTML that `text` was taken from."""
+    turns: tuple[str, ...] = ()
+    """If it is a chat, each turn of the assistant. `text` is the last."""
 
 
 @dataclass(frozen=True)
@@ -85,7 +90,7 @@ def as_record(text: Text | Document) -> Record:
 def read_fields(fields: object, place: str, options: ReadOptions) -> Record | BadRecord:
     """A record from one row of a file. `place` names the file and line."""
     if not isinstance(fields, Mapping):
-        return BadRecord(place, f"{place}: a record must be an object, not {_kind(fields)}")
+        return BadRecord(place, f"{place}: a record must be an object, not {kind_of(fields)}")
     try:
         return record_from_fields(fields, place, options)
     except SegueError as error:
@@ -93,15 +98,11 @@ def read_fields(fields: object, place: str, options: ReadOptions) -> Record | Ba
 
 
 def record_from_fields(fields: Mapping[str, Any], place: str, options: ReadOptions) -> Record:
-    names = [options.text_field] if options.text_field else ["sentences", "text"]
-    name = next((name for name in names if find_field(fields, name) is not None), None)
-    if name is None:
-        raise SegueError(
-            f"no {' or '.join(map(repr, reversed(names)))} in a record with "
-            f"{', '.join(map(repr, fields)) or 'no keys'}; --text-field names another key"
-        )
-    content = find_field(fields, name)
-    if name == "sentences" or (options.text_field and not isinstance(content, str)):
+    name, content = find_content(fields, options.text_field)
+    turns = assistant_turns(content, name) if is_chat(content) else ()
+    if turns:
+        text, sentences = turns[-1], None
+    elif name == "sentences" or (options.text_field and not isinstance(content, str)):
         text, sentences = None, _strings(content, name)
     else:
         text, sentences = _string(content, name), None
@@ -115,15 +116,18 @@ def record_from_fields(fields: Mapping[str, Any], place: str, options: ReadOptio
         documents=source_documents(find_field(fields, "documents")),
         permutations=_permutations(find_field(fields, "permutations")),
         fields=fields,
+        turns=turns,
     )
 
 
-def find_field(fields: Mapping[str, Any], name: str) -> Any:
-    """The value under `name`, or under the one key that differs from it in case or spacing."""
-    if fields.get(name) is not None:
-        return fields[name]
-    alike = [v for k, v in fields.items() if str(k).strip().lower() == name.strip().lower()]
-    return alike[0] if len(alike) == 1 else None
+def each_turn(record: Record | BadRecord, options: ReadOptions) -> list[Record | BadRecord]:
+    """With `every_turn`, a chat gives a record for each turn of the assistant, counted from 1."""
+    if not (options.every_turn and isinstance(record, Record) and record.turns):
+        return [record]
+    return [
+        replace(record, id=f"{record.id}#{number}", text=text, turns=())
+        for number, text in enumerate(record.turns, start=1)
+    ]
 
 
 def source_documents(documents: object) -> tuple[SourceDocument, ...]:
@@ -131,7 +135,7 @@ def source_documents(documents: object) -> tuple[SourceDocument, ...]:
     if documents is None:
         return ()
     if not isinstance(documents, list | tuple):
-        raise SegueError(f"'documents' must be a list, not {_kind(documents)}")
+        raise SegueError(f"'documents' must be a list, not {kind_of(documents)}")
     return tuple(_source_document(item, number) for number, item in enumerate(documents))
 
 
@@ -163,13 +167,13 @@ def _id_of(fields: Mapping[str, Any], place: str, options: ReadOptions) -> str |
 
 def _string(value: object, name: str) -> str:
     if not isinstance(value, str):
-        raise SegueError(f"{name!r} must be a string, not {_kind(value)}")
+        raise SegueError(f"{name!r} must be a string, not {kind_of(value)}")
     return value
 
 
 def _strings(value: object, name: str) -> tuple[str, ...]:
     if not isinstance(value, list | tuple):
-        raise SegueError(f"{name!r} must be a list of sentences, not {_kind(value)}")
+        raise SegueError(f"{name!r} must be a list of sentences, not {kind_of(value)}")
     return tuple(_string(item, f"{name}[{index}]") for index, item in enumerate(value))
 
 
@@ -182,12 +186,3 @@ def _permutations(value: Any) -> tuple[tuple[int, ...], ...]:
     ):
         return tuple(map(tuple, value))
     raise SegueError("'permutations' must be a list of lists of sentence indices")
-
-
-def _kind(value: object) -> str:
-    kinds = {str: "a string", list: "a list", dict: "an object", bool: "true or false"}
-    return (
-        "null"
-        if value is None
-        else kinds.get(type(value), f"a value of type {type(value).__name__}")
-    )

@@ -18,8 +18,8 @@ from segue.models.model import Model
 from segue.models.options import OrderOptions
 from segue.reading.decoding import decode
 from segue.reading.formats import read_stream
-from segue.reading.plain import parse_json
 from segue.reading.record import BadRecord, ReadOptions, Record, read_fields
+from segue.reading.values import parse_json
 from segue.reporting.html.report import ReportTask, render_text
 from segue.server.drafts import after_move
 from segue.server.schema import Options, OrderingOptions, read_options

@@ -168,7 +168,7 @@ def test_parquet_lists_and_nulls():
     rows = [{"text": None, "sentences": BEES}, {"text": None, "sentences": None}]
     good, bad = records(parquet_of(rows), "a.parquet")
     assert good.sentences == tuple(BEES)
-    assert bad.error.startswith("a.parquet:2: no 'text' or 'sentences'")
+    assert bad.error.startswith("a.parquet:2: 'text' is null")
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from segue.core.errors import SetupError
-from segue.reading.record import BadRecord, Record, SourceDocument, find_field
+from segue.reading.fields import find_field
+from segue.reading.record import BadRecord, Record, SourceDocument
 
 _DATE_IN_NAME = re.compile(
     r"(?<!\d)((?:19|20)\d\d)([-_.]?)(0[1-9]|1[0-2])\2(0[1-9]|[12]\d|3[01])(?!\d)"

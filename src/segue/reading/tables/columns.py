@@ -8,8 +8,8 @@ from itertools import chain, islice, zip_longest
 from typing import Any, NamedTuple
 
 from segue.core.errors import SegueError, SegueWarning
-from segue.reading.plain import parse_json
 from segue.reading.record import BadRecord, ReadOptions, Record, read_fields
+from segue.reading.values import parse_json
 
 SAMPLE_ROWS = 100
 _LIST_COLUMNS = ("sentences", "documents", "permutations")

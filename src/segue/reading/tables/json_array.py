@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from segue.core.errors import SegueError
 from segue.reading.binary import read_bytes
 from segue.reading.decoding import decode, is_fence
-from segue.reading.plain import parse_json, read_json_lines
-from segue.reading.record import BadRecord, ReadOptions, Record, find_field
+from segue.reading.fields import find_field
+from segue.reading.plain import read_json_lines
+from segue.reading.record import BadRecord, ReadOptions, Record
 from segue.reading.tables.columns import read_objects
+from segue.reading.values import parse_json
 
 
 def read_json(

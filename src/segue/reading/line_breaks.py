@@ -1,0 +1,30 @@
+"""A line that its writer ended by hand: does the sentence go on in the next?"""
+
+import re
+
+_FINISHED = re.compile(r"[.!?\u2026:][\"')\]\u2019\u201d\u00bb]*$")
+_MARKER = re.compile(r"([-*+\u2013\u2022]|\(?(\d{1,3}|[a-z]|[ivx]{2,4})[.)])\s")
+# No sentence ends in one of these, and few headings do.
+_UNFINISHED = re.compile(
+    r"(,|\b(a|an|the|of|to|in|into|at|on|by|for|from|with|and|or|but|than|that|which|who|whose"
+    r"|because|my|our|your|their|its|is|are|was|were|der|die|das|den|dem|des|eine[mnrs]?|und|oder"
+    r"|von|vom|im|zum|zur|für))$"
+)
+_WRAPPED_WIDTH = range(55, 121)
+_LONGEST_GREETING = 4
+
+
+def runs_on(above: str, below: str) -> bool:
+    """Both are single lines, or the last and the first line of two paragraphs."""
+    above, below = above.strip(), below.strip()
+    end = above[-20:]
+    if not above or not below or _FINISHED.search(end) or _MARKER.match(below):
+        return False
+    if below[0].islower():
+        return not any(map(str.isupper, below[1:3]))  # "iPhone" may open a sentence
+    if end.endswith(","):
+        return len(above.split(maxsplit=_LONGEST_GREETING)) > _LONGEST_GREETING  # "Dear Ann,"
+    if _UNFINISHED.search(end):
+        return True
+    # A full line broke before a name if the sentence then ends within a few words.
+    return len(above) in _WRAPPED_WIDTH and bool(re.match(r"\S+( \S+)?[.!?,](\s|$)", below[:60]))
