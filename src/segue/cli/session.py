@@ -13,7 +13,7 @@ import typer
 
 from segue.atomic import replacing
 from segue.cli.options import InputOptions
-from segue.core.errors import SegueError, SegueWarning, SetupError
+from segue.core.errors import SegueError, SegueWarning, SetupError, SkippedFile
 from segue.progress import showing_progress
 from segue.reporting.escaping import printable
 
@@ -27,6 +27,8 @@ _MOST_WARNINGS = 200
 class Session:
     def __init__(self) -> None:
         self.status = 0
+        self.skipped: list[str] = []
+        """The warnings about files that gave no record."""
         self._inputs: list[str] = []
         self._said: set[str] = set()
 
@@ -92,6 +94,8 @@ class Session:
 
         if issubclass(category, SkippedRecord):
             self.status = SOME_FAILED
+        if issubclass(category, SkippedFile):
+            self.skipped.append(str(message))
         self.warn(str(message))
 
 

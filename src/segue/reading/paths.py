@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from segue.core.errors import SegueError, SegueWarning, SetupError
+from segue.core.errors import SegueError, SetupError, SkippedFile
 from segue.reading.formats import FORMATS, format_of, read_stream, why_unreadable
 from segue.reading.grids import PERMUTATION_FILE, with_permutations
 from segue.reading.record import BadRecord, ReadOptions, Record, each_turn
@@ -67,7 +67,7 @@ def _files_in(folder: str, any_name: bool) -> list[str]:
         example = f" ({skipped[0]})" if skipped else ""
         raise SetupError(f"{folder}: the folder holds no file that Segue can read{example}")
     for note in skipped:
-        warnings.warn(f"skipped {note}", SegueWarning, stacklevel=1)
+        warnings.warn(f"skipped {note}", SkippedFile, stacklevel=1)
     return found
 
 
@@ -87,7 +87,7 @@ def _read_file(file: str, options: ReadOptions, is_only: bool) -> Iterator[Recor
                 started = True
                 yield from each_turn(record, options)
         if not started:
-            warnings.warn(f"{name} holds no records", SegueWarning, stacklevel=1)
+            warnings.warn(f"{name} holds no records", SkippedFile, stacklevel=1)
     except (SegueError, OSError, EOFError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
         message = str(error) if isinstance(error, SegueError) else f"{name}: {cause}"

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import TextIO
 
 from segue.reporting.escaping import printable
-from segue.reporting.terminal import Row, band
+from segue.reporting.terminal import Row, band, score_text
 
 _WIDEST = 100
 _BAR = 10
@@ -33,7 +33,7 @@ def _lines(row: Row, width: int) -> Iterator[str]:
     if row.get("score") is None:
         yield f"{name}: no score: {printable(row.get('error') or row['reason'])}"
         return
-    yield f"{name}: {row['score']:.3f}, {band(row['score'])}"
+    yield f"{name}: {score_text(row['score'])}, {band(row['score'])}"
     yield ""
     findings = defaultdict(list)
     for finding in row["findings"]:

@@ -15,6 +15,12 @@ def band(score: float) -> str:
     return next(name for lowest, name in BANDS if score >= lowest)
 
 
+def score_text(score: float, digits: int = 3) -> str:
+    """Rounded, but never up into the next band: 0.398 is disjointed, so it must not read 0.40."""
+    rounded = round(score, digits)
+    return f"{rounded if band(rounded) == band(score) else rounded - 10**-digits:.{digits}f}"
+
+
 def write_scores(rows: Iterable[Row], out: TextIO, keep: Sequence[str] = ()) -> None:
     out.write(
         "  ".join([f"{'score':>5}  {'band':<10}  sentences  id", *map(printable, keep)]) + "\n"
@@ -24,7 +30,7 @@ def write_scores(rows: Iterable[Row], out: TextIO, keep: Sequence[str] = ()) -> 
         score, note = row.get("score"), row.get("error") or row.get("reason")
         verdict = "error" if "error" in row else "no score" if score is None else band(score)
         cells = [
-            f"{'-':>5}" if score is None else f"{score:5.3f}",
+            f"{'-':>5}" if score is None else score_text(score),
             f"{verdict:<10}",
             f"{row.get('n_sentences', '-'):>9}",
             row["id"],
