@@ -51,3 +51,12 @@ def test_a_model_trained_again_in_its_folder_gets_a_new_cache_key(model, tmp_pat
     assert Hasher.hash(Scorer(tmp_path / "mine")) == before
     model.trained([Passage(texts.BEES)], steps=1, pace=1, seed=0).save(tmp_path / "mine")
     assert Hasher.hash(Scorer(tmp_path / "mine")) != before
+
+
+@pytest.mark.parametrize("streaming", [False, True])
+def test_removed_columns_stay_removed(model, streaming):
+    data = Dataset.from_dict({"text": [" ".join(texts.BEES)], "site": ["a"], "year": [2020]})
+    data = data.to_iterable_dataset() if streaming else data
+    [row] = data.map(Scorer(model), batched=True, remove_columns=["text", "site"])
+    expected = pytest.approx(model.score(texts.BEES).score)
+    assert row == {"year": 2020, "coherence": expected, "coherence_reason": ""}

@@ -1,7 +1,11 @@
+import math
+
 import pytest
+from datatrove.data import Document
 from datatrove.executor import LocalPipelineExecutor
 from datatrove.pipeline.readers import JsonlReader
-from datatrove.pipeline.writers import JsonlWriter
+from datatrove.pipeline.writers import JsonlWriter, ParquetWriter
+from pyarrow import parquet
 
 import segue
 from segue.integrations.datatrove import CoherenceFilter
@@ -35,3 +39,16 @@ def test_a_pipeline_records_why_each_document_was_dropped(tmp_path, keep_unscore
     line = (kept if keep_unscored else dropped)["line"]
     assert line["coherence_reason"] == "one sentence has no links to judge"
     assert line.get("filter_reason") == (None if keep_unscored else "no_coherence_score")
+
+
+@pytest.mark.parametrize("names", [("line", "study"), ("study", "line")])
+def test_parquet_takes_scored_and_unscored_documents_in_any_order(tmp_path, names):
+    step = CoherenceFilter(0, keep_unscored=True)
+    documents = step.run(Document(GIVEN[name], name) for name in names)
+    list(ParquetWriter(str(tmp_path)).run(documents))
+    [path] = tmp_path.iterdir()
+    rows = {row["id"]: row["metadata"] for row in parquet.read_table(path).to_pylist()}
+    expected = pytest.approx(step.model.score(GIVEN["study"]).score)
+    assert rows["study"] == {"coherence": expected, "coherence_reason": ""}
+    assert math.isnan(rows["line"]["coherence"])
+    assert rows["line"]["coherence_reason"] == "one sentence has no links to judge"

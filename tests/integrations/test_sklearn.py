@@ -1,7 +1,10 @@
 import numpy as np
 import pytest
+from sklearn import config_context
 from sklearn.base import clone
+from sklearn.model_selection import GroupKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 from segue.integrations.sklearn import GridFeatures, Ranker
@@ -42,7 +45,20 @@ def test_rows_are_compared_only_within_their_query():
     assert ranker.score(vectors, targets, qid) == 1
     assert ranker.score(vectors, targets) == pytest.approx(2 / 6)
     assert ranker.score([[1], [1]], [0, 1]) == 0
+    assert ranker.score([[1], [0], [2]], [1, 0, 0], sample_weight=[2, 3, 1]) == 6 / 8
 
 
 def test_the_ranker_passes_the_estimator_checks():
     check_estimator(Ranker(), on_skip=None)
+
+
+@pytest.mark.parametrize("in_pipeline", [False, True])
+def test_cross_validation_routes_qid_to_fitting_and_scoring(in_pipeline):
+    # Within a query the higher value is better. Across queries it is worse.
+    qid = np.repeat(range(4), 2)
+    vectors, targets = (10 * qid + [0, 1] * 4)[:, None], -10 * qid + [0, 1] * 4
+    estimator = make_pipeline(StandardScaler(), Ranker()) if in_pipeline else Ranker()
+    with config_context(enable_metadata_routing=True):
+        params = {"qid": qid, "groups": qid}
+        scores = cross_val_score(estimator, vectors, targets, cv=GroupKFold(2), params=params)
+    assert scores.tolist() == [1, 1]

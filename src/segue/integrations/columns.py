@@ -1,15 +1,13 @@
 """Scores for a batch of columns, as Hugging Face's `datasets.map` and Ray's `map_batches` give."""
 
 import math
-from collections.abc import Mapping
-from os import PathLike
+from collections.abc import Mapping, MutableMapping
 from typing import Any
 
 import numpy as np
 
 from segue.core.errors import SetupError
-from segue.models.loading import load
-from segue.models.model import Model
+from segue.integrations.verdict import ModelChoice, loaded
 
 
 class Scorer:
@@ -21,18 +19,18 @@ class Scorer:
 
     def __init__(
         self,
-        model: str | PathLike[str] | Model = "default",
+        model: ModelChoice = "default",
         *,
         column: str = "text",
         source_column: str | None = None,
         name: str = "coherence",
     ) -> None:
-        self.model = model if isinstance(model, Model) else load(model)
+        self.model = loaded(model)
         self.column, self.source_column, self.name = column, source_column, name
         # `datasets` keys its cache by this object's pickle, where a model is only its name.
         self._fingerprint = self.model.stored.fingerprint()
 
-    def __call__(self, batch: Mapping[str, Any]) -> dict[str, Any]:
+    def __call__(self, batch: Mapping[str, Any]) -> MutableMapping[str, Any]:
         texts = ["" if cell is None else cell for cell in self._cells(batch, self.column)]
         sources = self._cells(batch, self.source_column) if self.source_column else None
         records = (
@@ -40,11 +38,12 @@ class Scorer:
             for text, source in zip(texts, sources or [None] * len(texts), strict=True)
         )
         results = list(self.model.score_many(records))
-        return {
-            **batch,
-            self.name: np.array([math.nan if r.score is None else r.score for r in results]),
-            f"{self.name}_reason": [result.reason or "" for result in results],
-        }
+        # Ray keeps only what is returned. `datasets` applies `remove_columns` only if that is the
+        # very batch that it gave.
+        scored = batch if isinstance(batch, MutableMapping) else dict(batch)
+        scored[self.name] = np.array([math.nan if r.score is None else r.score for r in results])
+        scored[f"{self.name}_reason"] = [result.reason or "" for result in results]
+        return scored
 
     def _cells(self, batch: Mapping[str, Any], column: str) -> list[Any]:
         if column not in batch:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import product
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -82,6 +82,10 @@ class Ranker(BaseEstimator):  # type: ignore[misc]
     A higher `y` is better. Rows are compared only within a `qid`; with none, all are compared.
     """
 
+    # Under metadata routing, a `qid` that is given always reaches both.
+    __metadata_request__fit: ClassVar = {"qid": True}
+    __metadata_request__score: ClassVar = {"qid": True}
+
     def __init__(self, C: float = 1000.0, *, tol: float = 1e-3) -> None:
         self.C, self.tol = C, tol
 
@@ -100,17 +104,29 @@ class Ranker(BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         return validate_data(self, X, dtype=np.float64, reset=False) @ self.coef_
 
-    def score(self, X: ArrayLike, y: ArrayLike, qid: ArrayLike | None = None) -> float:
-        """The share of pairs that are ranked rightly. A tie is never a win."""
+    def score(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        qid: ArrayLike | None = None,
+        sample_weight: ArrayLike | None = None,  # a routing `Pipeline` always passes it
+    ) -> float:
+        """The share of pairs that are ranked rightly. A tie is never a win.
+
+        A pair counts by the product of its rows' weights.
+        """
         values, targets = self.predict(X), np.asarray(y)
-        check_consistent_length(values, targets)
-        right = pairs = 0
+        weights = np.ones(len(values)) if sample_weight is None else np.asarray(sample_weight)
+        check_consistent_length(values, targets, weights)
+        right = pairs = 0.0
         for rows in _queries(targets, qid):
+            rows = rows[np.argsort(values[rows])]
             for target in np.unique(targets[rows])[1:]:
-                worse = np.sort(values[rows[targets[rows] < target]])
-                better = values[rows[targets[rows] == target]]
-                right += int(np.searchsorted(worse, better - TIE).sum())
-                pairs += len(worse) * len(better)
+                worse, better = rows[targets[rows] < target], rows[targets[rows] == target]
+                beaten = np.concatenate([[0], np.cumsum(weights[worse])])
+                places = np.searchsorted(values[worse], values[better] - TIE)
+                right += float(beaten[places] @ weights[better])
+                pairs += float(beaten[-1] * weights[better].sum())
         if not pairs:
             raise SegueError("there is nothing to score: no query has two different ranks")
         return right / pairs
