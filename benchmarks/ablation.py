@@ -1,4 +1,4 @@
-"""What multiple ranks and each group of signals add to the default model, on development prose.
+"""What multiple ranks and each group of signals add to the light model, on development prose.
 
 python -m benchmarks.ablation --data DIR
 python -m benchmarks.ablation --data DIR --without-genre narrative   # two short runs; needs PyTorch
@@ -17,16 +17,16 @@ import numpy as np
 
 import segue
 from benchmarks.common import arguments, print_table, prose_windows, with_parses
-from recipes.default.mix import draw_passages, training_passages, untrained
+from recipes.light.mix import draw_passages, training_passages, untrained
 from recipes.prose import read_prose
 from segue.annotation.coreference.resolver import Antecedents, bundled_resolver
 from segue.core.arrays import TIE
 from segue.evaluation.shuffles import Protocol, measure, summarise
 from segue.learning.multiple_ranks import Example, Setting, cross_validate
 from segue.learning.permutations import permutations_for, with_original
-from segue.models.default import mixing
-from segue.models.default.assessment import Mixture
-from segue.models.default.signals import SIGNALS
+from segue.scorers.light import mixing
+from segue.scorers.light.assessment import Mixture
+from segue.scorers.light.signals import SIGNALS
 
 PASSAGES_A_FILE, SHORT_RUN_STEPS = 50, 200
 KINDS = (
@@ -55,7 +55,7 @@ def outcomes(damaged: Sequence[mixing.Damaged], weights: dict[str, float]) -> li
 
 
 def signal_rows(data: Path) -> Iterator[list[str]]:
-    model = segue.load("default")
+    model = segue.load("light")
     train = mixing.damage(model, training_passages(model, data), seed=0)
     dev = mixing.damage(
         model, draw_passages(model, read_prose(data, "dev"), PASSAGES_A_FILE, [8]), seed=1
@@ -82,8 +82,8 @@ def _shuffles(damaged: mixing.Damaged) -> mixing.Damaged:
 
 
 def pronoun_rows(data: Path) -> Iterator[list[str]]:
-    """Whether the coreference resolver, run on each order, adds to the default's total."""
-    model, examples = segue.load("default"), []
+    """Whether the coreference resolver, run on each order, adds to the light model's total."""
+    model, examples = segue.load("light"), []
     resolver = bundled_resolver(model.language)
     windows = [window for own in prose_windows(data, "dev").values() for window in own]
     for assessment in model.assess_records(with_parses(windows)):
@@ -97,7 +97,7 @@ def pronoun_rows(data: Path) -> Iterator[list[str]]:
         counts = np.zeros((len(orders), 5))
         np.add.at(counts, (reading.order, outcome), is_pronoun / len(document))
         examples.append(Example(orders, np.column_stack([assessment.totals(orders), counts])))
-    for name, columns in (("default", 1), ("with resolved pronouns", 6)):
+    for name, columns in (("light", 1), ("with resolved pronouns", 6)):
         own = [Example(example.orders, example.vectors[:, :columns]) for example in examples]
         yield [name, f"{100 * cross_validate(own, Setting(cost=10)):.1f}"]
 
@@ -105,8 +105,8 @@ def pronoun_rows(data: Path) -> Iterator[list[str]]:
 def genre_row(data: Path, genre: str, left_out: bool) -> list[str]:
     import torch
 
-    from recipes.default.export import export
-    from recipes.default.finetune import finetune
+    from recipes.light.export import export
+    from recipes.light.finetune import finetune
 
     torch.set_num_threads(1)  # the two runs go side by side
     files = prose_windows(data, "dev")

@@ -18,8 +18,8 @@ from recipes.coreference.scoring import METRICS, conll_scores, resolver_labels
 from segue.annotation.annotator import Annotator, segment
 from segue.annotation.coreference.chains import with_chains
 from segue.annotation.coreference.resolver import bundled_resolver
+from segue.annotation.entity_grid import COREFERENCE
 from segue.evaluation.shuffles import Protocol, evaluate_models
-from segue.features.grid import COREFERENCE
 from segue.languages import ENGLISH
 from segue.reading.record import Record
 

@@ -17,16 +17,16 @@ from benchmarks.german import commentaries
 from benchmarks.grid import CORPORA
 from recipes.german import excerpts
 from recipes.parse_cache import parsed
+from segue.annotation.entity_grid import GridOptions
 from segue.core.document import Document
 from segue.evaluation.shuffles import Protocol, measure, significance, summarise
 from segue.evaluation.tasks import Counts
-from segue.features.extended.fields import Fields
-from segue.features.grid import GridOptions
-from segue.features.representation import Representation
-from segue.models.grid import GridModel
-from segue.models.options import TrainOptions
-from segue.models.storage import Stored
 from segue.reading.record import Record
+from segue.scorers.common.representation import Representation
+from segue.scorers.grid.extensions.fields import Fields
+from segue.scorers.grid.scorer import GridScorer
+from segue.scorers.options import TrainOptions
+from segue.scorers.storage import ModelState
 
 GERMAN = "commentaries"
 GERMAN_TRAINING_TEXTS = 450
@@ -53,7 +53,7 @@ HEADER = (
 )
 
 
-class FieldsInstead(GridModel):
+class FieldsInstead(GridScorer):
     def represent(self, document: Document, options: GridOptions) -> Representation:
         return Fields(self.language, options).represent(document)
 
@@ -72,24 +72,22 @@ def with_entities(records: Sequence[Record]) -> list[Record]:
 
 
 def trained(
-    records: Sequence[Record], language: str, kind: type[GridModel] = GridModel, **options: object
-) -> GridModel:
-    untrained = kind(Stored("grid", language), "grid")
+    records: Sequence[Record], language: str, kind: type[GridScorer] = GridScorer, **options: object
+) -> GridScorer:
+    untrained = kind(ModelState("grid", language), "grid")
     return kind(untrained.fit(records, TrainOptions(n_permutations=20, **options)), "grid")
 
 
-def next_role_alone(model: GridModel) -> GridModel:
+def next_role_alone(model: GridScorer) -> GridScorer:
     """Its likelihood is the last feature of `entity-specific`."""
     weights = (np.arange(len(model.weights)) == len(model.weights) - 1).astype(float)
-    return GridModel(
-        replace(model.stored, arrays=model.stored.arrays | {"weights": weights}), "own"
-    )
+    return GridScorer(replace(model.state, arrays=model.state.arrays | {"weights": weights}), "own")
 
 
 def models(name: str, train: Sequence[Record]) -> Iterator[tuple[str, list[segue.Model]]]:
     """Under each of `RANKS`, or else one model alone."""
 
-    def both(**options: object) -> list[GridModel]:
+    def both(**options: object) -> list[GridScorer]:
         return [trained(train, "de" if name == GERMAN else "en", ranks=r, **options) for r in RANKS]
 
     yield "grid", both()
@@ -104,7 +102,7 @@ def models(name: str, train: Sequence[Record]) -> Iterator[tuple[str, list[segue
     if name != GERMAN:
         for label, features in (("auto, without cues", ("auto", *IN_PAPERS)), ("auto", "auto")):
             model = segue.train(train, model="grid", features=features)
-            ranks = model.stored.settings["training"]["ranks"]
+            ranks = model.state.settings["training"]["ranks"]
             yield f"{label}: {', '.join(model.features)}; ranks {ranks}", [model]
 
 

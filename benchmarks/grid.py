@@ -37,7 +37,7 @@ def in_domain_rows(data: Path) -> Iterator[list[object]]:
     for name in CORPORA:
         train, test = (with_parses(corpus(data, f"{name}.{split}")) for split in ("train", "test"))
         trained = segue.train(train, model="grid")
-        chosen = "{ranks}, {metric}, {cost:g}".format(**trained.stored.settings["training"])
+        chosen = "{ranks}, {metric}, {cost:g}".format(**trained.state.settings["training"])
         yield [name, chosen, *discrimination([trained, *untrained], test)]
 
 
@@ -89,11 +89,11 @@ def cost_rows(data: Path) -> Iterator[list[object]]:
     record = next(record for record in records if len(record.sentences) == 12)
     documents = grid.annotate([record])
     orders = np.random.default_rng(0).permuted(np.tile(np.arange(12), (10_000, 1)), axis=1)
-    scoring = seconds(lambda: grid.assess(documents, [record])[0].totals(orders), 9)
+    scoring = seconds(lambda: grid.scorer.assess(documents, [record])[0].totals(orders), 9)
     parsing = seconds(lambda: grid.annotate([record]), 9)
     yield ["scoring 10,000 orders of 12 sentences, in parses of them", f"{scoring / parsing:.2f}"]
     sentences = [sentence for record in records for sentence in record.sentences]
-    for model in (grid, segue.load("default")):
+    for model in (grid, segue.load("light")):
         model.order(sentences[:3])
         for n in (100, 500):
             taken = seconds(lambda model=model, n=n: model.order(sentences[:n]), 1)

@@ -24,15 +24,15 @@ import numpy as np
 from sklearn.svm import LinearSVC
 
 from benchmarks.common import arguments, print_table, prose_windows, with_parses
+from segue.annotation.entity_grid import GridOptions, build_grid
 from segue.batch.workers import keep_to_one_thread
-from segue.features.grid import GridOptions, build_grid
-from segue.features.transitions import grid_transitions
 from segue.learning.multiple_ranks import Example, Setting
 from segue.learning.permutations import draw_permutations, with_original
 from segue.learning.ranker import Query, fit_ranker, objective
+from segue.scorers.grid.transitions import grid_transitions
 
 SEGUE = [sys.executable, "-m", "segue"]
-DOCUMENTS_FOR_JOBS = {"fast": 50_000, "grid": 1500, "default": 600}
+DOCUMENTS_FOR_JOBS = {"fast": 50_000, "grid": 1500, "light": 600}
 RANKED_DOCUMENTS, PERMUTATIONS, SAME_WITHIN = 1000, 20, 1e-3
 
 

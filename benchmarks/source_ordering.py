@@ -11,12 +11,14 @@ import numpy as np
 import segue
 from benchmarks.common import arguments, print_table, with_parses
 from benchmarks.duc2004 import DEVELOPMENT_CLUSTERS, Summary, read_summaries
-from segue.annotation.encoder import Encoded, Encoder
 from segue.core.arrays import Floats
 from segue.evaluation.statistics import pooled
-from segue.models.loading import build
-from segue.models.options import OrderOptions, TrainOptions
-from segue.ordering.sources.fitting import gather_examples, with_source_weights
+from segue.model import build
+from segue.ordering.options import OrderOptions
+from segue.ordering.sources.fitting import gather_examples
+from segue.scorers.light.encoder import Encoded, Encoder
+from segue.scorers.options import TrainOptions
+from segue.training import with_source_weights
 
 FOLDS = 5
 Results = Iterator[tuple[str, Floats]]
@@ -55,17 +57,21 @@ def undated(summary: Summary) -> Summary:
 def trained(base: segue.Model, summaries: list[Summary]) -> Results:
     """The two steps of `segue.train`, with the sources read once for all the folds."""
     written = with_parses([summary.written for summary in summaries])
-    examples = gather_examples(base, written)
+    examples = gather_examples(base.scorer, written)
     assert len(examples) == len(summaries)
     fold_of = np.array([summary.cluster % FOLDS for summary in summaries])
     for name, adapts in (("the source weights alone", False), ("as `segue train` does", True)):
         found = np.zeros(len(summaries))
         for fold in range(FOLDS):
             seen, held_out = np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)
-            stored = base.fit([written[i] for i in seen], TrainOptions()) if adapts else base.stored
-            stored = with_source_weights(stored, base, [examples[i] for i in seen])
-            model = build(stored, name, None)
-            model.encoder = base.encoder
+            state = (
+                base.scorer.fit([written[i] for i in seen], TrainOptions())
+                if adapts
+                else base.state
+            )
+            state = with_source_weights(state, base.scorer, [examples[i] for i in seen])
+            model = build(state, name, None)
+            model.scorer.reader.encoder = base.scorer.reader.encoder
             found[held_out] = taus(model, [summaries[i] for i in held_out])
         yield f"`auto`, five folds: {name}", found
 
@@ -78,8 +84,8 @@ def main() -> None:
     summaries = read_summaries(options.data)
     parsed = with_parses([summary.shuffled for summary in summaries])
     summaries = [s._replace(shuffled=r) for s, r in zip(summaries, parsed, strict=True)]
-    model = segue.load()
-    model.encoder = RememberingEncoder(model.encoder)
+    model = segue.load("light")
+    model.scorer.reader.encoder = RememberingEncoder(model.scorer.reader.encoder)
     clusters = np.array([summary.cluster for summary in summaries])
 
     def row(name: str, found: Floats) -> list[str]:

@@ -21,16 +21,16 @@ import spacy
 import segue
 from benchmarks.common import WINDOWS_A_FILE, arguments, print_table, prose_windows, with_parses
 from segue.annotation.annotator import segment
-from segue.annotation.fetching import pinned_folder
 from segue.batch.workers import keep_to_one_thread
 from segue.evaluation.shuffles import Protocol, measure, summarise
 from segue.languages import ENGLISH
 from segue.languages.language import Package
 from segue.learning.multiple_ranks import Example, choose_setting, discrimination
 from segue.learning.permutations import permutations_for, with_original
+from segue.pretrained.spacy_packages import pinned_folder
 from segue.reading.record import Record
 
-MODELS = ("fast", "grid", "default")
+MODELS = ("fast", "grid", "light")
 REQUIREMENTS = {
     "Trunajod": ["TRUNAJOD==0.1.1", f"spacy=={spacy.__version__}"],
     "TextDescriptives": ["textdescriptives==2.8.4"],
@@ -132,7 +132,7 @@ def main() -> None:
         for name in MODELS:
             model = segue.load(name)
             [counts] = measure(
-                [model], with_parses(tests) if model.needs_parse else tests, PROTOCOL
+                [model], with_parses(tests) if model.scorer.needs_parse else tests, PROTOCOL
             )
             yield row(f"Segue `{name}`", name, summarise(counts)["discrimination"])
         graphs = examples("Trunajod", slice(GRAPH_VARIANTS))

@@ -12,15 +12,15 @@ import numpy as np
 
 from recipes.grid import bundle
 from recipes.prose import Text, read_prose
-from segue.annotation.encoder import word_embeddings
-from segue.annotation.hashed_words import hash_words
 from segue.annotation.normalise import normalise
-from segue.annotation.word_pieces import split_pieces
 from segue.core.arrays import Floats
-from segue.learning.pair_network import initial_weights
-from segue.learning.pair_training import Passage
-from segue.models.fast import FastModel, packed
-from segue.models.storage import Stored
+from segue.model import build
+from segue.pretrained.word_pieces import split_pieces, word_embeddings
+from segue.scorers.fast.hashed_words import hash_words
+from segue.scorers.fast.network import initial_weights
+from segue.scorers.fast.scorer import FastScorer, packed
+from segue.scorers.fast.training import TrainingText
+from segue.scorers.storage import ModelState
 
 WORDS, VECTOR_WIDTH, STEPS = 24_000, 64, 4000
 CALIBRATION_TEXTS_A_FILE, LONGEST = 400, 150
@@ -51,9 +51,9 @@ def static_vectors(words: list[str]) -> Floats:
     return vectors @ axes[:, :VECTOR_WIDTH]
 
 
-def passages(files: dict[str, list[Text]]) -> list[Passage]:
+def passages(files: dict[str, list[Text]]) -> list[TrainingText]:
     return [
-        Passage([sentence.text for sentence in text.sentences], text.opens, weight)
+        TrainingText([sentence.text for sentence in text.sentences], text.opens, weight)
         for texts in files.values()
         for weight in [sum(len(text.sentences) for text in texts) ** -0.5]
         for text in texts
@@ -84,13 +84,11 @@ def main() -> None:
     words, training = common_words(files), passages(files)
     weights = initial_weights(VECTOR_WIDTH, np.random.default_rng(0))
     arrays = packed(weights | {"vectors": static_vectors(words), "keys": hash_words(words).keys})
-    untrained = FastModel(Stored("fast", settings={"calibration": {}}, arrays=arrays), "fast")
+    untrained = FastScorer(ModelState("fast", settings={"calibration": {}}, arrays=arrays), "fast")
     model = untrained.trained(training, given.steps, pace=1, seed=0)
     calibration = model.calibrated_on(calibration_texts(read_prose(given.data, "dev")))
     facts = {"documents": len(training), "steps": given.steps, "words": len(words), "seed": 0}
-    bundle(
-        FastModel(model.finished(calibration, facts), "fast"), "fast", "recipes/fast.py", "speed"
-    )
+    bundle(build(model.finished(calibration, facts), "fast"), "fast", "recipes/fast.py", "speed")
 
 
 if __name__ == "__main__":

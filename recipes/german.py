@@ -14,10 +14,10 @@ from recipes.grid import bundle
 from recipes.parse_cache import parsed
 from recipes.prose import Split, read_prose
 from segue.core.document import Document
-from segue.models.grid import GridModel
-from segue.models.linked import LinkedModel
-from segue.models.storage import Stored
 from segue.reading.record import Record
+from segue.scorers.german.scorer import GermanScorer
+from segue.scorers.grid.scorer import GridScorer
+from segue.scorers.storage import ModelState
 
 FEATURES = {"default": ["fields", "cues"], "grid": ["fields", "cues", "sentence-vectors"]}
 TEXTS_A_FILE, SENTENCES_A_TEXT = 600, 24
@@ -49,10 +49,10 @@ def excerpts(data: Path, split: Split) -> list[Document]:
 def untrained(name: str, n_texts: int) -> segue.Model:
     settings = {"features": FEATURES[name]}
     if name == "grid":
-        return GridModel(Stored("grid", "de", settings), name)
-    model = LinkedModel(Stored("linked", "de", settings), name)
+        return segue.Model(GridScorer(ModelState("grid", "de", settings), name))
+    model = GermanScorer(ModelState("linked", "de", settings), name)
     model.most_texts = n_texts
-    return model
+    return segue.Model(model)
 
 
 def main() -> None:

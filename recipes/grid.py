@@ -13,9 +13,9 @@ import segue
 from recipes.parse_cache import parsed
 from recipes.prose import read_prose
 from segue.core.document import Document
-from segue.models.loading import BUNDLED, build
-from segue.models.storage import Stored, write_model
+from segue.model import build
 from segue.reading.record import Record
+from segue.scorers.storage import BUNDLED, ModelState, write_model
 
 TEXTS_A_FILE = {"grid": 130, "lsa": 600}
 LONGEST = 60
@@ -41,7 +41,7 @@ def sample(data: Path, count: int) -> list[Record]:
 
 def bundle(model: segue.Model, name: str, recipe: str, page: str = "benchmarks") -> None:
     note = DATA_NOTE.format(language=model.language.name, recipe=recipe, page=page)
-    write_model(replace(model.stored, card=model.stored.card + note), BUNDLED / name)
+    write_model(replace(model.state, card=model.state.card + note), BUNDLED[name])
 
 
 def main() -> None:
@@ -50,9 +50,9 @@ def main() -> None:
     parser.add_argument("kinds", nargs="*", default=list(TEXTS_A_FILE), help="both by default")
     arguments = parser.parse_args()
     for kind in arguments.kinds:
-        untrained = build(Stored(kind), kind, None)
+        untrained = build(ModelState(kind), kind, None)
         records = sample(arguments.data, TEXTS_A_FILE[kind])
-        documents = parsed(records) if untrained.needs_parse else records
+        documents = parsed(records) if untrained.scorer.needs_parse else records
         bundle(segue.train(documents, model=untrained), kind, "recipes/grid.py")
 
 

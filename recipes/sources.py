@@ -28,7 +28,7 @@ EXTRACTS = 0.2
 OUT_OF_TIME = 0.4
 """The share of stories whose reports did not appear in the order in which the summary tells it."""
 UNDATED = 0.1
-MODELS = {"odds": "default", "other": "grid"}
+MODELS = {"odds": "light", "other": "grid"}
 
 
 def pseudo_cluster(article: Sequence[str], rng: Generator) -> Record:

@@ -14,20 +14,18 @@ import numpy as np
 from scipy.optimize import nnls
 from scipy.stats import kendalltau, spearmanr
 
-import segue
 from recipes.parse_cache import parsed
 from segue.core.arrays import Floats, Ints
-from segue.models.calibration import Calibration
-from segue.models.default import DefaultModel
-from segue.models.default.reweighing import Groups
-from segue.models.loading import BUNDLED
-from segue.models.storage import Stored, write_model
-from segue.models.summary import REASONS, SummaryModel
 from segue.reading.record import Record
+from segue.scorers.common.calibration import Calibration
+from segue.scorers.light.reweighing import Groups
+from segue.scorers.light.scorer import LightScorer
+from segue.scorers.storage import BUNDLED, ModelState, read_model, write_model
+from segue.scorers.summary.scorer import REASONS, SummaryScorer
 
 FOLDS, RIDGE = 10, 0.1
 LEAST_SHARE = 0.25
-"""What the default's total keeps of the weight that it would get alone."""
+"""What the light model's total keeps of the weight that it would get alone."""
 RATED_TYPICAL, RATED_SHUFFLED = 4.0, 2.0
 """The ratings, out of 5, that score 0.8 and 0.2."""
 
@@ -83,7 +81,7 @@ def fit(features: Floats, ratings: Floats, articles: Ints) -> tuple[Floats, floa
     table = table - (means + table.mean(axis=0)) / 2
     spread = table[:, :-1].std(axis=0) + 1e-9
     inputs, targets = table[:, :-1] / spread, table[:, -1]
-    # The default's total keeps a share, so that no kind of fault goes unseen in other summaries.
+    # Light's total keeps a share, so that no kind of fault goes unseen in other summaries.
     least = np.eye(len(spread))[0] * LEAST_SHARE * max(inputs[:, 0] @ targets / len(targets), 0)
     penalty = np.sqrt(RIDGE * len(table)) * np.eye(len(spread))
     rest = np.concatenate([targets - inputs @ least, np.zeros(len(spread))])
@@ -91,18 +89,18 @@ def fit(features: Floats, ratings: Floats, articles: Ints) -> tuple[Floats, floa
     return weights, float(np.mean(ratings - features @ weights))
 
 
-def fit_condition(default: DefaultModel, rated: Rated, with_source: bool) -> tuple[dict, Floats]:
+def fit_condition(light: LightScorer, rated: Rated, with_source: bool) -> tuple[dict, Floats]:
     """The condition's settings, and each summary's prediction by a fit without its article."""
     blank = {"mixture": {}, "calibration": {}}
-    model = SummaryModel(
-        replace(default.stored, settings={"text_alone": blank, "with_source": blank}), "summary"
+    model = SummaryScorer(
+        replace(light.state, settings={"text_alone": blank, "with_source": blank}), "summary"
     )
-    model.encoder = default.encoder
+    model.reader = light.reader
     records = [r if with_source else replace(r, source=None) for r in rated.records]
     assessments = model.assess_records(records)
     scored = np.array([not assessment.reason for assessment in assessments])
     faults = [name for name in REASONS if with_source or not name.startswith("source")]
-    groups = Groups(default.mixture.weights, faults)
+    groups = Groups(light.mixture.weights, faults)
     features = groups.features([a for a in assessments if not a.reason])
     ratings, articles = rated.ratings[scored], rated.articles[scored]
 
@@ -113,7 +111,7 @@ def fit_condition(default: DefaultModel, rated: Rated, with_source: bool) -> tup
         predicted[np.flatnonzero(scored)[held]] = features[held] @ weights + intercept
 
     weights, intercept = fit(features, ratings, articles)
-    mixture = groups.reweighed(default.mixture, weights, features)
+    mixture = groups.reweighed(light.mixture, weights, features)
     calibration = Calibration(
         typical=[RATED_TYPICAL - intercept], gap=RATED_TYPICAL - RATED_SHUFFLED
     )
@@ -123,13 +121,16 @@ def fit_condition(default: DefaultModel, rated: Rated, with_source: bool) -> tup
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
-    default, rated = segue.load("default"), read_summeval(parser.parse_args().data)
-    settings = dict(default.stored.settings)  # what `segue train` starts from
+    light, rated = (
+        LightScorer(read_model(BUNDLED["light"]), "light"),
+        read_summeval(parser.parse_args().data),
+    )
+    settings = dict(light.state.settings)  # what `segue train` starts from
     for name, with_source in (("text_alone", False), ("with_source", True)):
-        settings[name], predicted = fit_condition(default, rated, with_source)
+        settings[name], predicted = fit_condition(light, rated, with_source)
         print("{}: Spearman {:.3f}, Kendall {:.3f}".format(name, *agreement(predicted, rated)))
     card = Path(__file__).with_name("summary-card.md").read_text(encoding="utf-8")
-    write_model(Stored("summary", settings=settings, card=card), BUNDLED / "summary")
+    write_model(ModelState("summary", settings=settings, card=card), BUNDLED["summary"])
 
 
 if __name__ == "__main__":

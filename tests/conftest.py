@@ -25,8 +25,8 @@ def grid_model():
 
 
 @pytest.fixture(scope="session")
-def default_model():
-    return segue.load("default")
+def light_model():
+    return segue.load("light")
 
 
 @pytest.fixture(scope="session")

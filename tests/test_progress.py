@@ -33,4 +33,4 @@ def test_help_loads_no_model_and_no_heavy_library():
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "segue.cli.app" in loaded
-    assert not loaded & {"numpy", "spacy", "rich", "onnxruntime", "segue.models"}
+    assert not loaded & {"numpy", "spacy", "rich", "onnxruntime", "segue.model"}

@@ -20,8 +20,8 @@ import segue
 from benchmarks.common import arguments, corpus, print_table
 from benchmarks.feng_hirst import ordering, ordering_tables, published, summaries
 from benchmarks.feng_hirst.published import CORPORA
+from segue.annotation.entity_grid import GridOptions
 from segue.atomic import replacing
-from segue.features.grid import GridOptions
 from segue.reading.record import Record
 
 CONFIGURATIONS = ["".join(signs) for signs in product("+-", repeat=3)]

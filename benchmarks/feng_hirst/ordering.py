@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 import segue
-from segue.features.grid import GridOptions
+from segue.annotation.entity_grid import GridOptions
 from segue.learning.dissimilarity import METRICS
 from segue.learning.multiple_ranks import Example, Setting, cross_validate, discrimination
 from segue.learning.permutations import permutations_for, with_original

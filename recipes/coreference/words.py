@@ -6,10 +6,10 @@ import numpy as np
 from safetensors.numpy import load_file
 from sklearn.linear_model import LogisticRegression
 
-from segue.annotation.word_pieces import base_file
 from segue.core.arrays import Arrays, Floats
 from segue.languages import ENGLISH
 from segue.languages.language import words
+from segue.pretrained.word_pieces import base_file
 
 VECTOR_WIDTH = 48
 # Model-labelled seed words, from which a probe spreads gender and animacy to every other word.

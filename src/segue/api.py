@@ -5,10 +5,9 @@ from functools import cache
 from typing import Any
 
 from segue.core.results import Explanation, Ordering, Score
-from segue.models.loading import load
-from segue.models.model import Model
-from segue.models.training import train
+from segue.model import Model, load
 from segue.reading.record import Text
+from segue.training import train
 
 __all__ = ["Model", "explain", "load", "order", "score", "train"]
 

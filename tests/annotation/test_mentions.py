@@ -1,8 +1,8 @@
 import pytest
 
+from segue.annotation.entity_grid import build_grid
 from segue.annotation.mentions import ancestry, find_mentions
 from segue.core.document import Token
-from segue.features.grid import build_grid
 from segue.languages import ENGLISH, GERMAN
 from tests.parses import parse
 

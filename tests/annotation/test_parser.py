@@ -3,11 +3,11 @@ import spacy
 
 from segue.annotation import parser as parser_module
 from segue.annotation import word_rules
-from segue.annotation.fetching import default_pipeline
 from segue.annotation.parser import Parser
 from segue.annotation.word_rules import WordRules
 from segue.core.errors import SetupError
 from segue.languages import ENGLISH
+from segue.pretrained.spacy_packages import default_pipeline
 from segue.reading.spacy_doc import plain_tokens
 from tests import texts
 

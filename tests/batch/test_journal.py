@@ -8,7 +8,7 @@ import time
 import pytest
 
 from segue.batch.journal import journal_for
-from segue.models.fast import FastModel
+from segue.model import Model
 from tests.batch import corpus
 
 
@@ -25,7 +25,7 @@ def scored(monkeypatch):
     class Ids(list):
         limit = 10**6
 
-    ids, original = Ids(), FastModel.score_records
+    ids, original = Ids(), Model.score_records
 
     def score_records(self, records):
         if len(ids) >= ids.limit:
@@ -34,7 +34,7 @@ def scored(monkeypatch):
         ids.extend(record.id for record in records)
         return original(self, records)
 
-    monkeypatch.setattr(FastModel, "score_records", score_records)
+    monkeypatch.setattr(Model, "score_records", score_records)
     return ids
 
 

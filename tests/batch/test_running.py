@@ -64,7 +64,7 @@ def test_a_kept_field_that_no_record_has_gets_a_warning(cli, tmp_path):
     assert (result.exit_code, [row["topic"] for row in result.rows]) == (0, [None, "sea"])
 
 
-@pytest.mark.parametrize("name", ["fast", "grid", "default"])
+@pytest.mark.parametrize("name", ["fast", "grid", "light"])
 def test_a_score_is_the_same_alone_in_a_batch_and_with_jobs(cli, tmp_path, name):
     rows = [*corpus.records(20), *({"text": " ".join(text)} for text in texts.ALL)]
     source = corpus.write(tmp_path / "in.jsonl", rows)
@@ -75,7 +75,7 @@ def test_a_score_is_the_same_alone_in_a_batch_and_with_jobs(cli, tmp_path, name)
     assert [row["score"] for row in two.rows] == pytest.approx(alone, abs=1e-6)
 
 
-@pytest.mark.parametrize("name", ["fast", "grid", "default"])
+@pytest.mark.parametrize("name", ["fast", "grid", "light"])
 def test_a_model_pickles_as_its_configuration(name):
     model = segue.load(name)
     before = model.score(texts.BEES)

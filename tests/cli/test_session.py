@@ -9,7 +9,7 @@ from functools import partial
 
 import pytest
 
-from segue.models.model import Model
+from segue.model import Model
 from tests.saving import PLAIN
 
 LINE = json.dumps({"text": PLAIN}) + "\n"

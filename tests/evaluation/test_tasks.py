@@ -4,11 +4,11 @@ import pytest
 from segue.annotation.annotator import segment
 from segue.evaluation.statistics import bootstrap_p, pooled, wilcoxon_p
 from segue.evaluation.tasks import TASKS, ordering_counts, ranking_counts
-from segue.features.similarity import word_overlap
 from segue.languages import ENGLISH
-from segue.models.assessment import LinearAssessment
-from segue.models.calibration import Calibration
 from segue.reading.record import as_record
+from segue.scorers.common.calibration import Calibration
+from segue.scorers.common.linear import LinearAssessment
+from segue.scorers.common.similarity import word_overlap
 
 
 def by_overlap(*sentences):

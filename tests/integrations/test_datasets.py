@@ -7,7 +7,7 @@ from datasets.fingerprint import Hasher
 import segue
 from segue.core.errors import SetupError
 from segue.integrations.columns import Scorer
-from segue.learning.pair_training import Passage
+from segue.scorers.fast.training import TrainingText
 from tests import texts
 from tests.batch import corpus
 
@@ -49,7 +49,9 @@ def test_a_model_trained_again_in_its_folder_gets_a_new_cache_key(model, tmp_pat
     model.save(tmp_path / "mine")
     before = Hasher.hash(Scorer(tmp_path / "mine"))
     assert Hasher.hash(Scorer(tmp_path / "mine")) == before
-    model.trained([Passage(texts.BEES)], steps=1, pace=1, seed=0).save(tmp_path / "mine")
+    segue.Model(model.scorer.trained([TrainingText(texts.BEES)], steps=1, pace=1, seed=0)).save(
+        tmp_path / "mine"
+    )
     assert Hasher.hash(Scorer(tmp_path / "mine")) != before
 
 

@@ -7,10 +7,10 @@ import spacy
 from spacy.tokens import DocBin
 
 import segue
-from segue.annotation.fetching import default_pipeline
 from segue.annotation.parser import Parser
 from segue.integrations.spacy_component import make_component
 from segue.languages import ENGLISH
+from segue.pretrained.spacy_packages import default_pipeline
 from tests import texts
 
 

@@ -10,7 +10,7 @@ from segue.core.limits import MAX_SENTENCES_TO_ORDER
 from tests.texts import BEES, BRIDGE, KITTEN, STUDY
 
 
-@pytest.fixture(scope="module", params=["grid", "default"])
+@pytest.fixture(scope="module", params=["grid", "light"])
 def model(request):
     return segue.load(request.param)
 

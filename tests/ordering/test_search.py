@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import logsumexp
 
-from segue.features.tables import Runs, Tables
+from segue.core.order_tables import Runs, Tables
 from segue.ordering.beam import beam_search
 from segue.ordering.consensus import exact_marginals, sampled_marginals
 from segue.ordering.local import improve, insertion_gains

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from segue.annotation.entity_grid import build_grid
 from segue.core.errors import SegueError, SegueWarning
-from segue.features.grid import build_grid
 from segue.reading.paths import read_records
 from tests.saving import records
 

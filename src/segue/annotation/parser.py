@@ -6,11 +6,11 @@ from contextlib import nullcontext
 from functools import cache
 from typing import TYPE_CHECKING
 
-from segue.annotation.fetching import default_pipeline
 from segue.annotation.word_rules import COMPONENTS, WordRules
 from segue.core.document import Token
 from segue.core.errors import SetupError
 from segue.languages import Language
+from segue.pretrained.spacy_packages import default_pipeline
 from segue.reading.spacy_doc import plain_tokens
 
 if TYPE_CHECKING:

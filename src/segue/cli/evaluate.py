@@ -46,7 +46,7 @@ def evaluate(
         from segue.evaluation.ratings import evaluate_ratings
         from segue.evaluation.shuffles import Protocol, evaluate_models
         from segue.evaluation.tasks import TASKS
-        from segue.models.grid import GridModel
+        from segue.model import Model
         from segue.reading.judgements import JudgementFields, read_pairs
         from segue.reporting.evaluation import measure_rows, write_evaluation
         from segue.reporting.formats import write_csv, write_json_lines
@@ -61,9 +61,7 @@ def evaluate(
         read = current.read(paths, reading, join_grids=True)
         loaded = loading.load(model)
         if coreference:
-            if not isinstance(loaded, GridModel):
-                raise SetupError(f"--coreference is for grid models, and {model} is not one")
-            loaded = loaded.with_coreference(coreference)
+            loaded = Model(loaded.scorer.with_coreference(coreference))
         rival = loading.load(against) if against else None
         with current.writing(output) as out:
             records = list(good_records(read))

@@ -13,7 +13,7 @@ from segue.cli.session import session, started
 
 if TYPE_CHECKING:
     from segue.core.results import Explanation
-    from segue.models.model import Model
+    from segue.model import Model
     from segue.reading.record import Record
 
 COLUMNS = ("id", "score", "sentences", "links", "findings", "moves", "reason", "error", "signature")

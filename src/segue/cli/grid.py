@@ -49,13 +49,14 @@ def grid(
 ) -> None:
     """Draw each text's entity grid, or convert between the Brown and Cohere formats."""
     with session() as current:
-        from segue.models.grid import GridModel
         from segue.reporting.grids import write_grids
+        from segue.scorers.grid.scorer import GridScorer
 
         records = current.read(paths, reading)
-        loaded = loading.load(model)
-        if not isinstance(loaded, GridModel):
+        scorer = loading.load(model).scorer
+        if scorer.grid_options is None:
             raise SetupError(f"{model} is not a grid model")
+        loaded = GridScorer(scorer.state, scorer.name, scorer.pipeline)
         given: dict[str, Any] = {
             "syntax": syntax,
             "modifiers": modifiers,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 if TYPE_CHECKING:
-    from segue.models.model import Model
+    from segue.model import Model
     from segue.reading.record import ReadOptions
 
 
@@ -128,7 +128,7 @@ class ModelOptions:
     ] = None
 
     def load(self, name: str) -> "Model":
-        from segue.models.loading import load
+        from segue.model import load
 
         return load(name, pipeline=self.pipeline, language=self.language)
 

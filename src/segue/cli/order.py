@@ -65,7 +65,7 @@ def order(
     with session() as current:
         from segue.batch.rows import RowTask
         from segue.batch.running import run
-        from segue.models.options import OrderOptions
+        from segue.ordering.options import OrderOptions
         from segue.ordering.sources.files import read_documents, with_documents
         from segue.reporting.formats import write_csv, write_json_lines
         from segue.reporting.terminal import write_orders

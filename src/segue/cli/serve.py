@@ -14,7 +14,7 @@ from segue.extras import needing
 if TYPE_CHECKING:
     import socket
 
-    from segue.models.model import Model
+    from segue.model import Model
 
 
 def serve(

@@ -69,11 +69,11 @@ def train(
 ) -> None:
     """Train on your own well-ordered texts, or on rated ones, building on --model."""
     with session() as current:
+        from segue import training
         from segue.batch.isolation import good_records
         from segue.learning.multiple_ranks import SOURCE_SHARE
-        from segue.models import training
-        from segue.models.storage import CARD, check_destination
         from segue.reading.judgements import read_pairs
+        from segue.scorers.storage import CARD, check_destination
 
         check_destination(output)
         records = current.read(paths, reading, join_grids=True)
@@ -101,7 +101,7 @@ def train(
             cluster_field=cluster_field,
         )
         trained.save(output)
-        signal = trained.stored.settings.get("training", {}).get("learned_from", "orders")
+        signal = trained.state.settings.get("training", {}).get("learned_from", "orders")
         print(
             f"segue: learned from {signal} and saved the model; {output / CARD} describes it",
             file=sys.stderr,

@@ -1,5 +1,7 @@
 """Segue's own error and warning."""
 
+from collections.abc import Collection
+
 
 class SegueError(ValueError):
     """Something that the user can mend. The message names the cause."""
@@ -15,3 +17,12 @@ class SkippedFile(SegueWarning):
 
 class SetupError(SegueError):
     """A model, a pipeline or an option is at fault, so no record of a batch could succeed."""
+
+
+def check_choice(option: str, value: object, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise SetupError(f"{option} must be one of {', '.join(choices)}, not {value!r}")
+
+
+def damaged(model: object, cause: object) -> SetupError:
+    return SetupError(f"the model in {model} is damaged: {cause}")

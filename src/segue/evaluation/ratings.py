@@ -10,7 +10,7 @@ from segue.core.arrays import Floats
 from segue.core.errors import SetupError
 from segue.evaluation.agreement import Measured, Panel
 from segue.evaluation.statistics import bootstrap_p, interval
-from segue.models.model import Model
+from segue.model import Model
 from segue.reading.judgements import Judgement, JudgementFields, Pair, pair_indices, paired_records
 from segue.reading.record import Record
 

@@ -11,14 +11,13 @@ from segue.annotation.annotator import Annotator
 from segue.batch.skipping import good_results
 from segue.core.arrays import Floats
 from segue.core.document import Document
-from segue.core.errors import SetupError
+from segue.core.errors import SetupError, check_choice
 from segue.core.limits import MAX_SENTENCES_TO_ORDER
 from segue.evaluation.statistics import pooled, wilcoxon_p
 from segue.evaluation.tasks import TASKS, Counts, ordering_counts, ranking_counts
 from segue.learning.permutations import KINDS, permutations_for
-from segue.models.grid import GridModel
-from segue.models.model import Model
-from segue.models.options import OrderOptions, check_choice
+from segue.model import Model
+from segue.ordering.options import OrderOptions
 from segue.reading.record import Record
 
 MEASURES = ("discrimination", "adjacent", "graded", "insertion", "tau", "exact_match")
@@ -46,7 +45,7 @@ def evaluate_models(
     reports = [
         {
             "model": each.name,
-            **({"coreference": each.options.coreference} if isinstance(each, GridModel) else {}),
+            **({"coreference": grid.coreference} if (grid := each.scorer.grid_options) else {}),
             **summarise(own, protocol.seed),
             "signature": each.signature(records[0]),
         }
@@ -106,8 +105,8 @@ def _measure_batch(
     parsed: dict[Annotator, list[Record]] = {}  # models that parse alike share one parse
     measured = []
     for model in models:
-        documents = model.annotate(parsed.get(model.annotator, records))
-        parsed[model.annotator] = [
+        documents = model.annotate(parsed.get(model.scorer.annotator, records))
+        parsed[model.scorer.annotator] = [
             replace(r, document=d) for r, d in zip(records, documents, strict=True)
         ]
         measured.append(_measure_documents(model, protocol, documents, records))
@@ -120,7 +119,7 @@ def _measure_documents(
     # Permutations have no paragraphs, so the original may not have the benefit of its own.
     documents = [document.reordered(range(len(document))) for document in documents]
     measured = []
-    for record, assessment in zip(records, model.assess(documents, records), strict=True):
+    for record, assessment in zip(records, model.scorer.assess(documents, records), strict=True):
         document = assessment.document
         counts: Counts = {}
         if len(document) >= 2:

@@ -6,10 +6,10 @@ from collections.abc import Collection
 import numpy as np
 
 from segue.core.arrays import TIE, Ints
+from segue.core.assessment import Assessment
 from segue.core.results import Move
 from segue.learning.dissimilarity import tau_coefficient, tau_distance
 from segue.learning.permutations import with_original
-from segue.models.assessment import Assessment
 
 Counts = dict[str, tuple[float, int]]
 """For each measure, its sum over one document and the number of trials. A tie is never a win."""
@@ -38,7 +38,7 @@ def ranking_counts(assessment: Assessment, permutations: Ints, tasks: Collection
         higher = permuted[:, None] - permuted > TIE
         counts["graded"] = (int(np.sum(closer & higher)), int(closer.sum()))
     if "insertion" in tasks:
-        kept = [written - assessment.totals(_elsewhere(i, n)).max() > TIE for i in _spaced(n)]
+        kept = [_is_put_back(assessment, i, written) for i in _spaced(n)]
         counts["insertion"] = (int(sum(kept)), len(kept))
     return counts
 
@@ -50,6 +50,16 @@ def ordering_counts(found: list[str], original: list[str]) -> Counts:
         places[text].append(place)
     order = [places[text].popleft() for text in found]
     return {"tau": (tau_coefficient(order), 1), "exact_match": (found == original, 1)}
+
+
+def _is_put_back(assessment: Assessment, sentence: int, written: float) -> bool:
+    """Under a budget, the true place has to reach the shortlist, and then to win it."""
+    orders = np.vstack([_elsewhere(sentence, len(assessment.document)), assessment.written])
+    listed = assessment.shortlist(orders, assessment.budget.places)
+    rivals = listed[listed != len(orders) - 1]
+    if len(rivals) == len(listed):
+        return False
+    return not len(rivals) or bool(written - assessment.totals(orders[rivals]).max() > TIE)
 
 
 def _spaced(count: int) -> list[int]:

@@ -28,7 +28,7 @@ class Scorer:
         self.model = loaded(model)
         self.column, self.source_column, self.name = column, source_column, name
         # `datasets` keys its cache by this object's pickle, where a model is only its name.
-        self._fingerprint = self.model.stored.fingerprint()
+        self._fingerprint = self.model.state.fingerprint()
 
     def __call__(self, batch: Mapping[str, Any]) -> MutableMapping[str, Any]:
         texts = ["" if cell is None else cell for cell in self._cells(batch, self.column)]

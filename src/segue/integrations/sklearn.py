@@ -10,15 +10,15 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
 from segue.annotation.annotator import Annotator, segment
+from segue.annotation.entity_grid import GridOptions, Modifiers, build_grid
 from segue.batch.isolation import in_batches
 from segue.core.arrays import TIE, Floats, Ints
 from segue.core.document import ROLE_SYMBOLS
 from segue.core.errors import SegueError
-from segue.features.grid import GridOptions, Modifiers, build_grid
-from segue.features.transitions import grid_transitions
 from segue.languages import get_language
 from segue.learning.ranker import Query, fit_ranker
 from segue.reading.record import Record, Text, as_record
+from segue.scorers.grid.transitions import grid_transitions
 
 
 class GridFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]

@@ -19,7 +19,7 @@ class CoherenceComponent:
     """Sets `doc._.segue` to a row as `segue score` prints: plain data, which `DocBin` can store."""
 
     def __init__(self, model: str, language: str | None) -> None:
-        from segue.models.loading import load
+        from segue.model import load
 
         self.model = load(model, language=language)
         _declare_extension()

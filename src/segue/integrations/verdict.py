@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from segue.core.errors import SetupError
 from segue.core.results import Explanation
-from segue.models.loading import load
-from segue.models.model import Model
+from segue.model import Model, load
 
 ModelChoice = str | PathLike[str] | Model
 THRESHOLD = 0.4

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from segue.core.arrays import Floats, Ints
+from segue.core.assessment import Assessment
 from segue.core.errors import SegueError
 from segue.core.results import Candidate, Ordering
-from segue.models.assessment import Assessment
-from segue.models.model import Model
-from segue.models.options import OrderOptions
 from segue.ordering.consensus import consensus_tables
 from segue.ordering.items import Items, assess_items, find_items
-from segue.ordering.search import best_orders
+from segue.ordering.judge import Judge
+from segue.ordering.options import OrderOptions
+from segue.ordering.search import best_first, best_orders
 from segue.ordering.sources.auto import SourceWeigher
 from segue.ordering.sources.cluster import Support, build_cluster
 from segue.ordering.sources.published import published_order
@@ -22,7 +22,7 @@ from segue.version import __version__
 _EMPTY_SOURCES = "the source documents hold no sentences"
 
 
-def arrange(model: Model, records: Sequence[Record], options: OrderOptions) -> list[Ordering]:
+def arrange(model: Judge, records: Sequence[Record], options: OrderOptions) -> list[Ordering]:
     found = [find_items(record, model.language, options.paragraphs) for record in records]
     if options.method not in ("auto", "model"):
         return [_by_sources(model, *pair, options) for pair in zip(records, found, strict=True)]
@@ -40,16 +40,19 @@ def search(assessment: Assessment, items: Items, options: OrderOptions) -> Ints:
         return np.arange(len(items))[None]
     tables = items.tables(assessment)
     if assessment.tables_are_odds:
-        return best_orders(consensus_tables(tables), options.best, first=first, last=last)
+        tables = consensus_tables(tables)
 
     def rescore(orders: Ints) -> Floats:
         return assessment.totals(items.sentence_orders(orders))
 
-    return best_orders(tables, options.best, rescore=rescore, first=first, last=last)
+    if (budget := assessment.budget.orders) is None:
+        return best_orders(tables, options.best, rescore=rescore, first=first, last=last)
+    proposed = best_orders(tables, max(budget, options.best), first=first, last=last)
+    return best_first(proposed, rescore(proposed))[: options.best] if budget else proposed
 
 
 def _by_model(
-    model: Model,
+    model: Judge,
     weigher: SourceWeigher,
     record: Record,
     items: Items,
@@ -88,7 +91,7 @@ def _by_model(
     )
 
 
-def _by_sources(model: Model, record: Record, items: Items, options: OrderOptions) -> Ordering:
+def _by_sources(model: Judge, record: Record, items: Items, options: OrderOptions) -> Ordering:
     """The published methods, which need neither parser nor encoder, and so give no score."""
     method = options.method
     if not record.documents:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from segue.core.arrays import Ints
-from segue.features.tables import Tables
+from segue.core.order_tables import Tables
 
 
 def beam_search(tables: Tables, width: int) -> Ints:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from segue.core.arrays import Floats
-from segue.features.tables import Tables
+from segue.core.order_tables import Tables
 from segue.ordering.beam import beam_search
 
 EXACT_UP_TO = 13

@@ -9,13 +9,13 @@ import numpy as np
 from segue.annotation.annotator import segment
 from segue.annotation.normalise import normalise
 from segue.core.arrays import Ints
+from segue.core.assessment import Assessment
 from segue.core.document import Document
 from segue.core.errors import SegueError
 from segue.core.limits import MAX_SENTENCES_TO_ORDER
-from segue.features.tables import Tables
+from segue.core.order_tables import Tables
 from segue.languages import Language
-from segue.models.assessment import Assessment
-from segue.models.model import Model
+from segue.ordering.judge import Judge
 from segue.reading.record import Record
 
 
@@ -81,7 +81,7 @@ def find_items(record: Record, language: Language, paragraphs: bool = False) -> 
 
 
 def assess_items(
-    model: Model, records: Sequence[Record], found: Sequence[Items]
+    model: Judge, records: Sequence[Record], found: Sequence[Items]
 ) -> list[Assessment]:
     pairs = zip(records, found, strict=True)
     return model.assess_records([replace(r, document=items.document) for r, items in pairs])

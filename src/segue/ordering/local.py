@@ -6,7 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from segue.core.arrays import TIE, Floats, Ints
-from segue.features.tables import Tables
+from segue.core.order_tables import Tables
 
 _BLOCK_SIZES = (1, 2, 3)
 _SWEEP_WORK = 1200  # sentences, over all sweeps

@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from segue.core.arrays import Floats, Ints
-from segue.features.tables import Tables
+from segue.core.order_tables import Tables
 from segue.ordering.beam import beam_search
 from segue.ordering.local import improve
 
@@ -42,8 +42,11 @@ def best_orders(
             candidates = candidates[candidates[:, place] == pinned]
     if len(candidates) == 1:
         return candidates
-    totals = (rescore or tables.totals)(candidates)
-    return candidates[np.argsort(-np.round(totals, 9), kind="stable")[:count]]
+    return best_first(candidates, (rescore or tables.totals)(candidates))[:count]
+
+
+def best_first(orders: Ints, totals: Floats) -> Ints:
+    return orders[np.argsort(-np.round(totals, 9), kind="stable")]
 
 
 @cache

@@ -4,8 +4,8 @@ import shutil
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 
+from segue.annotation.entity_grid import Grid
 from segue.core.errors import SetupError
-from segue.features.grid import Grid
 from segue.reporting.escaping import printable
 from segue.reporting.formats import write_csv, write_json_lines
 from segue.reporting.terminal import Row, write_table

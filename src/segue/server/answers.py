@@ -14,8 +14,8 @@ from segue.batch.rows import Row, RowTask
 from segue.batch.running import run
 from segue.core.errors import SegueError, SegueWarning
 from segue.core.limits import MAX_REQUEST_RECORDS
-from segue.models.model import Model
-from segue.models.options import OrderOptions
+from segue.model import Model
+from segue.ordering.options import OrderOptions
 from segue.reading.decoding import decode
 from segue.reading.formats import read_stream
 from segue.reading.record import BadRecord, ReadOptions, Record, read_fields

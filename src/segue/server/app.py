@@ -13,7 +13,7 @@ from starlette.requests import ClientDisconnect
 
 from segue.core.errors import SegueError
 from segue.core.limits import MAX_REQUEST_BYTES
-from segue.models.model import Model
+from segue.model import Model
 from segue.reporting.formats import json_text
 from segue.reporting.html.report import STATIC as REPORT_STATIC
 from segue.server import schema

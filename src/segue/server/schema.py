@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from segue.core.errors import SegueError
 from segue.core.limits import MAX_ORDERS
-from segue.models.options import METHODS
+from segue.ordering.options import METHODS
 
 
 class Options(BaseModel):

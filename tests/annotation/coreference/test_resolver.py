@@ -20,7 +20,7 @@ def entities(grid_model, parse):
     """For each sentence, the entity of each mention's head word."""
 
     def resolve(*sentences):
-        document = Entities(parse(sentences), grid_model.resolver).as_written()
+        document = Entities(parse(sentences), grid_model.scorer.resolver).as_written()
         return [{s.tokens[m.head].text: m.entity for m in s.mentions} for s in document.sentences]
 
     return resolve
@@ -62,7 +62,7 @@ def test_a_name_is_found_again_beyond_the_nearest_mentions(entities):
 
 def test_resolving_changes_nothing_but_entities(grid_model, parse):
     document = parse(KITTEN)
-    resolved = Entities(document, grid_model.resolver).as_written()
+    resolved = Entities(document, grid_model.scorer.resolver).as_written()
     for before, after in zip(document.sentences, resolved.sentences, strict=True):
         assert before.tokens == after.tokens
         assert [(m.head, m.role) for m in before.mentions] == [
@@ -73,10 +73,10 @@ def test_resolving_changes_nothing_but_entities(grid_model, parse):
 def test_many_orders_at_once_link_as_each_does_alone(grid_model, parse):
     document = parse([sentence for text in ALL for sentence in text])
     orders = np.random.default_rng(0).permuted(np.tile(range(len(document)), (12, 1)), axis=1)
-    _, links = Antecedents(grid_model.resolver, document).link(orders)
+    _, links = Antecedents(grid_model.scorer.resolver, document).link(orders)
     size = len(links) // len(orders)
     for row, order in enumerate(orders):
-        alone = Antecedents(grid_model.resolver, document.reordered(order))
+        alone = Antecedents(grid_model.scorer.resolver, document.reordered(order))
         expected = alone.link(np.arange(len(order))[None])[1]
         assert (links[row * size : (row + 1) * size] - row * size).tolist() == expected.tolist()
 
@@ -84,12 +84,12 @@ def test_many_orders_at_once_link_as_each_does_alone(grid_model, parse):
 @pytest.mark.parametrize("sentences", [[], ["Run.", "Go away."], ["Bread."]])
 def test_texts_with_nothing_to_link_come_back_unchanged(grid_model, parse, sentences):
     document = parse(sentences)
-    assert Entities(document, grid_model.resolver).as_written() == document
+    assert Entities(document, grid_model.scorer.resolver).as_written() == document
 
 
 def test_a_grid_without_words_keeps_its_columns(grid_model):
     document = from_rows(["SX-", "O-X", "S-X"])
-    assert Entities(document, grid_model.resolver).as_written() == document
+    assert Entities(document, grid_model.scorer.resolver).as_written() == document
 
 
 def test_links_lead_back_to_the_first_mention():

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from segue.annotation.discourse.parser import SENSES, DiscourseParser, Relations, bundled_arrays
-from segue.features.tables import all_pairs
+from segue.core.order_tables import all_pairs
 from tests.parses import parse
 from tests.texts import KITTEN, STUDY
 

@@ -6,7 +6,7 @@ import pytest
 import segue
 from segue.batch.isolation import SkippedRecord
 from segue.core.errors import SetupError
-from segue.models.loading import build
+from segue.model import build
 from tests.storm import REPORTS, SUMMARY, dated
 from tests.texts import ALL
 
@@ -38,24 +38,24 @@ def test_training_learns_how_the_summaries_follow_their_sources(trained):
 def test_the_weights_survive_saving_and_training_without_documents(trained, tmp_path):
     trained.save(tmp_path / "first")
     again = segue.train(ALL, model=tmp_path / "first")
-    assert again.stored.settings["sources"] == trained.stored.settings["sources"]
-    assert again.stored.card.count("Ordering from sources") == 1
+    assert again.state.settings["sources"] == trained.state.settings["sources"]
+    assert again.state.card.count("Ordering from sources") == 1
     assert ordered(again) == UNSEEN["sentences"]
 
 
 def test_further_training_starts_from_the_weights_already_learned(trained):
     again = segue.train([{"sentences": SUMMARY, "documents": REPORTS}, *ALL], model=trained)
-    assert again.stored.settings["sources"] != trained.stored.settings["sources"]
+    assert again.state.settings["sources"] != trained.state.settings["sources"]
     assert ordered(again)[0] == SUMMARY[-1]
 
 
 def test_texts_without_documents_leave_the_shipped_weights_in_use():
-    assert "sources" not in segue.train(ALL, model="overlap").stored.settings
+    assert "sources" not in segue.train(ALL, model="overlap").state.settings
 
 
 def test_rated_summaries_teach_no_order():
     rated = [{**record, "rating": k, "cluster": "a"} for k, record in enumerate(RECORDS[:4])]
-    assert "sources" not in segue.train(rated, model="grid").stored.settings
+    assert "sources" not in segue.train(rated, model="grid").state.settings
 
 
 def test_a_record_with_a_faulty_date_is_reported_and_the_rest_are_used():
@@ -63,12 +63,12 @@ def test_a_record_with_a_faulty_date_is_reported_and_the_rest_are_used():
     empty = {"sentences": SUMMARY, "documents": [""]}
     with pytest.warns(SkippedRecord, match="x: document gazette: the date '01/02/2024' is ambig"):
         model = segue.train([*RECORDS[:2], faulty, empty], model="overlap")
-    assert model.stored.settings["sources"]["summaries"] == 2
+    assert model.state.settings["sources"]["summaries"] == 2
 
 
 @pytest.mark.parametrize("setting", [[], {"weights": {"date": "1"}}, {"weights": {"date": 1e999}}])
 def test_damaged_weights_are_named(trained, setting):
-    model = build(replace(trained.stored, settings={"sources": setting}), "mine", None)
+    model = build(replace(trained.state, settings={"sources": setting}), "mine", None)
     with pytest.raises(SetupError, match="damaged: the setting 'sources'"):
         ordered(model)
 

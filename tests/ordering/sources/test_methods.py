@@ -14,7 +14,7 @@ quietly = pytest.mark.filterwarnings("ignore::segue.core.errors.SegueWarning")
 order = segue.load("overlap").order
 
 
-@pytest.mark.parametrize("name", ["default", "grid", "overlap"])
+@pytest.mark.parametrize("name", ["light", "grid", "overlap"])
 def test_auto_tells_the_story_in_order_with_any_model(name):
     model = segue.load(name)
     result = model.order(sorted(SUMMARY), REPORTS)

@@ -6,16 +6,16 @@ import numpy as np
 
 from segue.annotation.normalise import normalise
 from segue.core.arrays import TIE, Floats
-from segue.features.tables import Tables
-from segue.models.assessment import Assessment
-from segue.models.model import Model
+from segue.core.assessment import Assessment
+from segue.core.order_tables import Tables
 from segue.ordering.consensus import consensus_tables
 from segue.ordering.items import Items
+from segue.ordering.judge import Judge
 from segue.ordering.sources.alignment import align
 from segue.ordering.sources.chronology import themes
 from segue.ordering.sources.cluster import Cluster, Support
-from segue.ordering.sources.evidence import Evidence, gather_evidence
 from segue.ordering.sources.precedence import Weights, own_weights, precedence, shipped_weights
+from segue.ordering.sources.signs import Signs, gather_signs
 
 _LINK_SHARE = 0.5  # the evidence has counted the model once already
 
@@ -23,7 +23,7 @@ _LINK_SHARE = 0.5  # the evidence has counted the model once already
 class SourceWeigher:
     """Serves one batch of records, and encodes a sentence that they share only once."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Judge) -> None:
         self.model = model
         self._vectors: dict[str, Floats] = {}
 
@@ -39,19 +39,19 @@ class SourceWeigher:
 
     def gather(
         self, items: Items, likely: Tables, cluster: Cluster
-    ) -> tuple[Evidence, list[list[Support]]]:
+    ) -> tuple[Signs, list[list[Support]]]:
         summary = list(map(normalise, items.texts))
-        alignment = align(summary, cluster, self._embed if hasattr(self.model, "encoder") else None)
-        evidence = gather_evidence(summary, cluster, alignment, likely.before)
+        alignment = align(summary, cluster, self._embed if self.model.embed else None)
+        evidence = gather_signs(summary, cluster, alignment, likely.before)
         return evidence, cluster.support(themes(alignment))
 
     def weights(self, assessment: Assessment) -> Weights:
         return own_weights(self.model) or shipped_weights(assessment.tables_are_odds)
 
     def _embed(self, texts: Sequence[str]) -> Floats:
+        assert self.model.embed
         if new := [text for text in texts if text not in self._vectors]:
-            vectors = self.model.encoder.encode(new).vectors  # type: ignore[attr-defined]
-            self._vectors.update(zip(new, np.hsplit(vectors, 2)[1], strict=True))  # the means
+            self._vectors.update(zip(new, self.model.embed(new), strict=True))
         return np.array([self._vectors[text] for text in texts])
 
 

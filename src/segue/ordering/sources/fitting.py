@@ -1,7 +1,6 @@
 """Fit the weights of `auto` to summaries in their true order, each with its source documents."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -9,34 +8,26 @@ import numpy as np
 
 from segue.batch.skipping import good_results
 from segue.core.errors import SegueError
-from segue.models.model import Model
-from segue.models.storage import Stored
 from segue.ordering.items import assess_items, find_items
+from segue.ordering.judge import Judge
 from segue.ordering.sources.auto import SourceWeigher, likely_orders
 from segue.ordering.sources.cluster import build_cluster
-from segue.ordering.sources.evidence import Evidence
-from segue.ordering.sources.precedence import SETTING, Weights, fit_weights, true_pairs
+from segue.ordering.sources.precedence import Weights, fit_weights, true_pairs
+from segue.ordering.sources.signs import Signs
 from segue.reading.record import Record
-
-_CARD_NOTE = """
-## Ordering from sources
-
-`segue order --method auto` weighs source documents as learned from summaries that came with
-theirs. The weights, and the number of summaries, are under `sources` in `model.json`.
-"""
 
 
 class Example(NamedTuple):
     """One summary, with its sentences sorted by content, just as when it is ordered."""
 
-    evidence: Evidence
+    evidence: Signs
     given_at: list[int]
     """Each sentence's true place."""
     weights: Weights
     """What the model weighs the evidence by now."""
 
 
-def gather_examples(model: Model, records: Sequence[Record]) -> list[Example]:
+def gather_examples(model: Judge, records: Sequence[Record]) -> list[Example]:
     """A record that cannot serve is reported and left out."""
     found = good_results(partial(_examples, model), records, "reading sources")
     return [example for example in found if example]
@@ -47,19 +38,7 @@ def fit_examples(examples: Sequence[Example], start: Weights) -> Weights:
     return fit_weights(pairs, start)
 
 
-def with_source_weights(stored: Stored, base: Model, examples: Sequence[Example]) -> Stored:
-    """Add weights fitted to the examples, or without any, those that the base model had learned."""
-    setting = base.stored.settings.get(SETTING)
-    if examples:
-        weights = fit_examples(examples, examples[0].weights)
-        setting = {"summaries": len(examples), "weights": weights}
-    if setting is None:
-        return stored
-    card = stored.card if _CARD_NOTE in stored.card else stored.card + _CARD_NOTE
-    return replace(stored, settings=stored.settings | {SETTING: setting}, card=card)
-
-
-def _examples(model: Model, records: Sequence[Record]) -> list[Example | None]:
+def _examples(model: Judge, records: Sequence[Record]) -> list[Example | None]:
     weigher = SourceWeigher(model)
     found = [find_items(record, model.language) for record in records]
     examples: list[Example | None] = []

@@ -9,9 +9,9 @@ import numpy as np
 from scipy.special import expit, log_expit
 
 from segue.core.arrays import Floats
-from segue.models.model import Model
-from segue.models.storage import damaged
-from segue.ordering.sources.evidence import Evidence
+from segue.core.errors import damaged
+from segue.ordering.judge import Judge
+from segue.ordering.sources.signs import Signs
 
 Weights = Mapping[str, float]
 
@@ -28,9 +28,9 @@ def shipped_weights(tables_are_odds: bool) -> Weights:
     return json.loads(SHIPPED.read_text(encoding="utf-8"))["odds" if tables_are_odds else "other"]
 
 
-def own_weights(model: Model) -> Weights | None:
+def own_weights(model: Judge) -> Weights | None:
     """The weights that training left in the model's settings, if any."""
-    if (own := model.stored.settings.get(SETTING)) is None:
+    if (own := model.settings.get(SETTING)) is None:
         return None
     weights = own.get("weights") if isinstance(own, dict) else None
     if not isinstance(weights, dict) or not all(
@@ -40,18 +40,18 @@ def own_weights(model: Model) -> Weights | None:
     return weights
 
 
-def precedence(evidence: Evidence, weights: Weights) -> Floats:
+def precedence(evidence: Signs, weights: Weights) -> Floats:
     """[i, j]: the probability that i comes before j."""
     return expit(sum(weights.get(name, 0.0) * table for name, table in evidence.items()))
 
 
-def true_pairs(evidence: Evidence, order: Sequence[int]) -> Evidence:
+def true_pairs(evidence: Signs, order: Sequence[int]) -> Signs:
     """The evidence for each pair of sentences, the earlier in `order` first."""
     earlier, later = np.array(order)[np.array(np.triu_indices(len(order), 1))]
     return {name: table[earlier, later] for name, table in evidence.items()}
 
 
-def fit_weights(examples: Sequence[Evidence], start: Weights, penalty: float = PENALTY) -> Weights:
+def fit_weights(examples: Sequence[Signs], start: Weights, penalty: float = PENALTY) -> Weights:
     """Learn from each summary's `true_pairs`. Few examples leave the weights near `start`."""
     from scipy.optimize import minimize
 

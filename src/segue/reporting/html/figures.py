@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from segue.annotation.entity_grid import build_grid
 from segue.core.document import Document
 from segue.core.results import Move
-from segue.features.grid import build_grid
 
 MOST_BARS = 120
 PANEL_SENTENCES, PANEL_ENTITIES = 30, 12

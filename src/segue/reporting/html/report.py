@@ -17,7 +17,7 @@ from markupsafe import Markup
 from segue.batch.isolation import isolated
 from segue.batch.rows import Row, as_row
 from segue.core.results import Explanation, Move
-from segue.models.model import Model
+from segue.model import Model
 from segue.reading.record import BadRecord, Record
 from segue.reporting.escaping import printable
 from segue.reporting.explanation import describe_move

@@ -1,0 +1,1 @@
+"""An assessment -> what is wrong with the text, and how to mend it."""

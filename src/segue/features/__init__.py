@@ -1,1 +1,0 @@
-"""Document -> tables that do not depend on the order of its sentences."""

@@ -1,0 +1,162 @@
+"""`Model`, the one public facade: the verbs, over any scorer."""
+
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeVar
+
+from segue.batch.isolation import in_batches, isolated
+from segue.core.assessment import Assessment
+from segue.core.document import Document
+from segue.core.errors import SegueError, SegueWarning
+from segue.core.results import Explanation, Ordering, Score
+from segue.diagnosis.explaining import explain
+from segue.ordering.arranging import arrange
+from segue.ordering.options import OrderOptions
+from segue.reading.record import BadRecord, Record, Text, as_record, source_documents
+from segue.scorers.registry import build_scorer, load_scorer
+from segue.scorers.scorer import Scorer, Verdict
+from segue.scorers.storage import ModelState, write_model
+from segue.threads import one_blas_thread
+
+Result = TypeVar("Result", Score, Explanation, Ordering)
+
+
+class Model:
+    """Get one from `segue.load` or `segue.train`.
+
+    The public methods are `score`, `score_many`, `order`, `explain` and `save`.
+    """
+
+    def __init__(self, scorer: Scorer) -> None:
+        self.scorer = scorer
+        self.name, self.language, self.state = scorer.name, scorer.language, scorer.state
+
+    def score(self, text: Text) -> Score:
+        """Score a text, a list of sentences, or a record: a dict as in JSON Lines."""
+        return _warned(self.score_records([as_record(text)])[0])
+
+    def score_many(self, texts: Iterable[Text]) -> Iterator[Score]:
+        """Stream scores in the input's order. A bad item gets None, and a reason."""
+        if isinstance(texts, str | Mapping):
+            raise TypeError("score_many takes many texts; for one, use score")
+        return (
+            Score(id=r.id, score=None, reason=r.error, n_sentences=0, signature="")
+            if isinstance(r, BadRecord)
+            else _warned(r)
+            for batch in in_batches(map(_record_or_bad, texts))
+            for r in isolated(self.score_records, batch)
+        )
+
+    def explain(self, text: Text) -> Explanation:
+        return _warned(self.explain_records([as_record(text)])[0])
+
+    def order(
+        self,
+        sentences: Sequence[str],
+        documents: Sequence[Any] | None = None,
+        *,
+        method: str = "auto",
+        first: int | None = None,
+        last: int | None = None,
+        best: int = 1,
+        paragraphs: bool = False,
+    ) -> Ordering:
+        """Put sentences in order. The order that they come in makes no difference.
+
+        `documents` are their sources, each a text or `{"id", "date", "text"}`. `first` and `last`
+        fix the items with those indices. `best` asks for that many candidates. With `paragraphs`,
+        each item is a paragraph, and stays whole.
+        """
+        if isinstance(sentences, str) or isinstance(documents, str):
+            raise TypeError("expected a list of strings, not one string")
+        record = as_record(sentences)
+        if documents is not None:
+            record = replace(record, documents=source_documents(documents))
+        options = OrderOptions(method, first, last, best, paragraphs)
+        return _warned(self.order_records([record], options)[0])
+
+    def save(self, folder: str | PathLike[str]) -> None:
+        write_model(self.state, Path(folder))
+
+    def annotate(self, records: Sequence[Record]) -> list[Document]:
+        return self.scorer.annotate(records)
+
+    def assess_records(self, records: Sequence[Record]) -> list[Assessment]:
+        return self.scorer.assess_records(records)
+
+    def signature(self, record: Record) -> str:
+        return self.scorer.signature(record)
+
+    @one_blas_thread()
+    def score_records(self, records: Sequence[Record]) -> list[Score]:
+        verdicts = self.scorer.verdicts(self.annotate(records), records)
+        return [self._score(*pair) for pair in zip(verdicts, records, strict=True)]
+
+    @one_blas_thread()
+    def explain_records(self, records: Sequence[Record]) -> list[Explanation]:
+        return [
+            explain(assessment, self._score(Verdict.of(assessment), record))
+            for assessment, record in zip(self.assess_records(records), records, strict=True)
+        ]
+
+    @one_blas_thread()
+    def order_records(self, records: Sequence[Record], options: OrderOptions) -> list[Ordering]:
+        return arrange(self._orderer, records, options)
+
+    @cached_property
+    def _orderer(self) -> Scorer:
+        return self.scorer.for_ordering()
+
+    def _score(self, verdict: Verdict, record: Record) -> Score:
+        return Score(
+            id=record.id,
+            score=verdict.score,
+            reason=verdict.reason,
+            n_sentences=len(verdict.document),
+            signature=self.signature(record),
+            warnings=verdict.document.warnings,
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickles as its configuration, and loads afresh in the worker."""
+        origin, pipeline = self.scorer.origin, self.scorer.pipeline
+        if origin is None:
+            return build, (self.state, self.name, pipeline)
+        return partial(load, pipeline=pipeline, language=self.language.code), (origin,)
+
+    def __repr__(self) -> str:
+        return f"<segue model {self.name!r}>"
+
+
+def load(
+    name: str | PathLike[str] = "default",
+    *,
+    pipeline: str | None = None,
+    language: str | None = None,
+) -> Model:
+    """A bundled model by name, or a saved one by its folder.
+
+    `pipeline` names a spaCy pipeline to parse with. `language` picks among the bundled models.
+    """
+    return Model(load_scorer(name, pipeline, language))
+
+
+def build(state: ModelState, name: str, pipeline: str | None = None) -> Model:
+    return Model(build_scorer(state, name, pipeline))
+
+
+def _record_or_bad(text: Text) -> Record | BadRecord:
+    try:
+        return as_record(text)
+    except (TypeError, SegueError) as error:
+        return BadRecord(text.get("id", "") if isinstance(text, Mapping) else "", str(error))
+
+
+def _warned(result: Result) -> Result:
+    for message in result.warnings:
+        warnings.warn(message, SegueWarning, stacklevel=3)
+    return result

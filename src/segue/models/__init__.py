@@ -1,1 +1,0 @@
-"""Models: each scores, orders and explains, and is saved as a folder."""

@@ -1,0 +1,1 @@
+"""Models that others trained: where each comes from, and what runs it."""

@@ -1,0 +1,1 @@
+"""Scorers to compare with: the entity graph, word overlap and LSA."""

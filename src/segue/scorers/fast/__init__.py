@@ -1,0 +1,1 @@
+"""The `fast` scorer: hashed words under a small network, with no parser."""

@@ -1,0 +1,1 @@
+"""The entity grid and its extensions."""

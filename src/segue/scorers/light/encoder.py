@@ -1,0 +1,63 @@
+"""Sentences -> vectors, by the fine-tuned MiniLM in ONNX Runtime."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from segue.annotation.normalise import normalise
+from segue.core.arrays import Floats, Ints
+from segue.core.errors import SetupError
+from segue.pretrained.runtime import start_session
+from segue.pretrained.word_pieces import split_pieces, word_embeddings
+from segue.threads import in_threads
+
+VECTOR_SIZE = 768
+MAX_ENCODED_PIECES = 128
+
+
+class Encoded(NamedTuple):
+    vectors: Floats
+    """For each sentence, its first piece's vector beside the mean of all."""
+    pieces: list[Ints]
+    shortened: list[bool]
+    """Whether the middle of a very long sentence was left out."""
+
+    @classmethod
+    def joined(cls, parts: Sequence["Encoded"]) -> "Encoded":
+        return cls(
+            np.vstack([part.vectors for part in parts]),
+            [ids for part in parts for ids in part.pieces],
+            [flag for part in parts for flag in part.shortened],
+        )
+
+    def select(self, rows: Sequence[int]) -> "Encoded":
+        return Encoded(
+            self.vectors[list(rows)],
+            [self.pieces[row] for row in rows],
+            [self.shortened[row] for row in rows],
+        )
+
+
+class Encoder:
+    """Runs each sentence alone: no work goes into padding, and the int8 graph's dynamic ranges
+    cannot make a vector depend on its batch."""
+
+    def __init__(self, graph: Path) -> None:
+        try:
+            self._session = start_session(graph)
+        except Exception as error:  # ONNX Runtime's errors share no base class
+            raise SetupError(f"the encoder {graph} cannot be loaded: {error}") from error
+
+    def encode(self, texts: Sequence[str]) -> Encoded:
+        row_of = {text: row for row, text in enumerate(dict.fromkeys(texts))}
+        pieces, shortened = split_pieces(list(map(normalise, row_of)), MAX_ENCODED_PIECES)
+        words = word_embeddings()
+
+        def vector(ids: Ints) -> Floats:
+            return self._session.run(None, {"words": words[ids]})[0]
+
+        vectors = in_threads(vector, pieces)
+        distinct = Encoded(np.array(vectors).reshape(-1, VECTOR_SIZE), pieces, shortened)
+        return distinct.select([row_of[text] for text in texts])

@@ -1,0 +1,64 @@
+"""Train a model on a user's own texts."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from os import PathLike
+from typing import Any
+
+from segue.core.errors import SetupError
+from segue.model import Model, build
+from segue.ordering.sources.fitting import Example, fit_examples, gather_examples
+from segue.ordering.sources.precedence import SETTING
+from segue.reading.record import Text, as_record
+from segue.scorers.options import TrainOptions
+from segue.scorers.registry import load_scorer
+from segue.scorers.scorer import Scorer
+from segue.scorers.storage import ModelState
+
+_CARD_NOTE = """
+## Ordering from sources
+
+`segue order --method auto` weighs source documents as learned from summaries that came with
+theirs. The weights, and the number of summaries, are under `sources` in `model.json`.
+"""
+
+
+def train(
+    documents: Iterable[Text],
+    *,
+    model: str | PathLike[str] | Model = "default",
+    pipeline: str | None = None,
+    language: str | None = None,
+    **options: Any,
+) -> Model:
+    """Build on `model` with well-ordered texts; no labels are needed. Then call `.save(folder)`.
+
+    Each document is a text, a list of sentences, or a record. `options` are those of
+    `segue train`, such as `ranks`, `metric`, `cost` and `seed`. Records that have `documents`
+    also teach `order` how summaries follow their sources.
+    """
+    if isinstance(documents, str | Mapping):
+        raise TypeError("train takes a list of documents, not one")
+    chosen = TrainOptions(**options)
+    base = model.scorer if isinstance(model, Model) else load_scorer(model, pipeline, language)
+    if chosen.feature_names and base.grid_options is None:
+        raise SetupError("features extend the entity grid; add --model grid")
+    records = [as_record(document) for document in documents]
+    state = base.fit(records, chosen)
+    # Summaries that people judged need not be in a good order.
+    sourced = [r for r in records if r.documents] if chosen.signal(records) == "orders" else []
+    # The base model gives the evidence: the new one has seen these texts, and seems too good.
+    state = with_source_weights(state, base, gather_examples(base, sourced))
+    return build(state, f"trained-{state.kind}", base.pipeline)
+
+
+def with_source_weights(state: ModelState, base: Scorer, examples: Sequence[Example]) -> ModelState:
+    """Add weights fitted to the examples, or without any, those that the base model had learned."""
+    setting = base.state.settings.get(SETTING)
+    if examples:
+        weights = fit_examples(examples, examples[0].weights)
+        setting = {"summaries": len(examples), "weights": weights}
+    if setting is None:
+        return state
+    card = state.card if _CARD_NOTE in state.card else state.card + _CARD_NOTE
+    return replace(state, settings=state.settings | {SETTING: setting}, card=card)
