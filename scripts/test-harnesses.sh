@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Tests the evaluation harnesses inside their real libraries, which are too heavy for CI.
 # usage: test-harnesses.sh FOLDER [PYTEST ARGUMENTS]. They are installed in FOLDER, once.
-# It needs uv, and Node 22 for promptfoo. TORCH may name another wheel than the CPU build.
+# It needs Linux, uv, and Node 22. TORCH may name another wheel than the CPU build.
 set -euo pipefail
 folder=$(realpath -m "${1:?name a folder for the libraries}")
 cd "$(dirname "$0")/.."
@@ -18,5 +18,6 @@ if [ ! -e "$folder/ready" ]; then
   npm install --silent --prefix "$folder" promptfoo
   touch "$folder/ready"
 fi
-PATH="$folder/node_modules/.bin:$PATH" \
-  exec "$folder/bin/python" -m pytest tests/integrations/check_harnesses.py "${@:2}"
+# With no network, since promptfoo still reports that its telemetry is off.
+PATH="$folder/node_modules/.bin:$PATH" exec unshare --map-root-user --net \
+  "$folder/bin/python" -m pytest tests/integrations/check_harnesses.py "${@:2}"
