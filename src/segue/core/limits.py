@@ -13,7 +13,13 @@ MAX_FILE_BYTES = 500_000_000
 MAX_UNPACKED_BYTES = 1_000_000_000
 """Of what a DOCX or XLSX archive, or a model's arrays, unpack to."""
 MAX_DOCUMENT_XML_BYTES = 200_000_000
-"""Of one XML part of a Word file, whose tree takes several times as much memory."""
+"""Of one XML part of a Word file."""
+MAX_WORD_ELEMENTS = 5_000_000
+"""XML elements. A long novel, much edited, has under a million."""
+MAX_WORKBOOK_ELEMENTS = 40_000_000
+"""A cell takes two or three, so a million rows of a dozen columns fit."""
+MAX_HELD_XML_NODES = 4_000_000
+"""Tags and attributes of one paragraph, table or row, which is held in memory as a tree."""
 MAX_GZIP_RATIO = 500
 """Of unpacked to packed size. Prose has about 3, and one record said over and over, under 450."""
 MAX_PDF_PAGES = 10_000

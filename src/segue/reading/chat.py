@@ -36,6 +36,11 @@ def assistant_turns(chat: Any, name: str) -> tuple[str, ...]:
     return turns
 
 
+def ends_in_answer(chat: Any) -> bool:
+    last = chat if isinstance(chat, Mapping) else chat[-1]
+    return isinstance(last, Mapping) and _speaker(last) in _ASSISTANTS
+
+
 def _speaker(message: Mapping[str, Any]) -> str:
     return str(_first(message, _SPEAKER_KEYS) or "").strip().lower()
 

@@ -2,20 +2,36 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 import conllu
 from conllu.exceptions import ParseException
+from conllu.parser import parse_token_and_metadata
 
 from segue.core.document import ChainSpan, Document, Sentence, Token
 from segue.core.errors import SegueError
+from segue.core.limits import MAX_FILE_BYTES
 from segue.reading.decoding import read_lines
 from segue.reading.record import BadRecord, ReadOptions, Record
 
-_COLUMNS = 10
-_BRACKET = re.compile(r"\((?P<opens>[^()]+)(?P<whole>\))?|(?P<closes>[^()]+)\)")
+_STANDARD = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
+_NEEDED = ("form", "upos", "head", "deprel")
+_DECLARED = re.compile(r"#\s*global\.columns\s*=(.*)")
+_NEW_DOCUMENT = re.compile(r"#\s*newdoc")
+_BRACKET = re.compile(r"\((?P<opens>[^()]+)(?P<whole>\))?|(?<![^()])(?P<closes>[^()]++)\)")
 _ID_FIELDS = ("eid", "GRP")
+
+
+class _Lines(NamedTuple):
+    """One sentence's."""
+
+    number: int
+    lines: Sequence[str]
+    columns: tuple[str, ...]
+    """CoNLL-U Plus declares its own."""
 
 
 def read_conllu(
@@ -29,35 +45,40 @@ def read_conllu(
             yield BadRecord(document_id, str(error))
 
 
-def _documents(
-    stream: io.BufferedReader, name: str
-) -> Iterator[tuple[str, list[tuple[int, list[str]]]]]:
-    """Each document's id, and its blocks of lines with the number of their first."""
-    document_id, blocks = name, list[tuple[int, list[str]]]()
+def _documents(stream: io.BufferedReader, name: str) -> Iterator[tuple[str, list[_Lines]]]:
+    document_id, blocks, size = name, list[_Lines](), 0
+    columns: tuple[str, ...] = _STANDARD
     numbered = enumerate((line.strip() for line in read_lines(stream, name)), start=1)
     for filled, group in groupby(numbered, key=lambda item: bool(item[1])):
-        if not filled:
-            continue
-        numbers, lines = zip(*group, strict=True)
-        if marker := next((line for line in lines if line.startswith("# newdoc")), None):
-            if blocks:
-                yield document_id, blocks
-            document_id, blocks = marker.partition("=")[2].strip() or f"{name}:{numbers[0]}", []
+        first, lines = 0, []
+        for number, line in group if filled else ():
+            first = first or number
+            if declared := _DECLARED.match(line):
+                columns = tuple(declared[1].lower().split())
+            elif _NEW_DOCUMENT.match(line):
+                if blocks:
+                    yield document_id, blocks
+                document_id, blocks = line.partition("=")[2].strip() or f"{name}:{first}", []
+                size = 0
+            else:
+                lines.append(line)
+            if (size := size + len(line)) > MAX_FILE_BYTES:
+                raise SegueError(f"{document_id} is over the limit of {MAX_FILE_BYTES:,} bytes")
         if not all(line.startswith("#") for line in lines):
-            blocks.append((numbers[0], list(lines)))
+            blocks.append(_Lines(first, lines, columns))
     if blocks:
         yield document_id, blocks
 
 
-def _document(blocks: list[tuple[int, list[str]]], name: str) -> Document:
+def _document(blocks: list[_Lines], name: str) -> Document:
     sentences: list[Sentence] = []
     start = paragraph = 0
     chains = _ChainReader()
-    for number, lines in blocks:
+    for number, lines, columns in blocks:
         try:
-            parsed = _parse(lines)
+            parsed = _parse(lines, columns)
             tokens = _tokens(parsed)
-        except (ParseException, SegueError) as error:
+        except (ParseException, ValueError) as error:
             raise SegueError(f"{name}:{number}: not valid CoNLL-U: {error}") from None
         text = parsed.metadata.get("text") or " ".join(token.text for token in tokens)
         paragraph += bool(sentences) and any(line.startswith("# newpar") for line in lines)
@@ -67,15 +88,26 @@ def _document(blocks: list[tuple[int, list[str]]], name: str) -> Document:
     return Document(tuple(sentences), chains.warnings())
 
 
-def _parse(lines: list[str]) -> conllu.TokenList:
-    for line in lines:
-        if not line.startswith("#") and line.count("\t") < _COLUMNS - 3:
-            raise SegueError(f"a word's line needs {_COLUMNS} columns, parted by tabs")
-    return conllu.parse("\n".join(lines))[0]
+def _parse(lines: Sequence[str], columns: tuple[str, ...]) -> conllu.TokenList:
+    """Any columns are first put in the standard's order, with "_" for those that are absent."""
+    if missing := [column.upper() for column in _NEEDED if column not in columns]:
+        raise SegueError(f"global.columns lacks {' and '.join(missing)}; a parse is needed")
+    comments = [line for line in lines if line.startswith("#")]
+    words = []
+    for number, line in enumerate((line for line in lines if not line.startswith("#")), start=1):
+        cells = dict(zip(columns, line.split("\t"), strict=False))
+        if not all(column in cells for column in _NEEDED):
+            raise SegueError(f"a word's line needs {len(columns)} columns, parted by tabs")
+        cells.setdefault("id", str(number))
+        # The library would part columns at two spaces as well.
+        words.append("\t".join(" ".join(cells.get(c, "").split()) or "_" for c in _STANDARD))
+    return parse_token_and_metadata("\n".join([*comments, *words]))
 
 
 def _tokens(parsed: conllu.TokenList) -> tuple[Token, ...]:
     words = [word for word in parsed if isinstance(word["id"], int)]
+    if not words:
+        raise SegueError("the sentence has no words")
     tokens = []
     for index, word in enumerate(words):
         head = word["head"]
@@ -105,35 +137,36 @@ class _ChainReader:
 
     def __init__(self) -> None:
         self._id_field = 0
-        self._carried: list[str] = []
+        self._carried: Counter[str] = Counter()
         self._stray: list[str] = []
 
     def read(self, parsed: conllu.TokenList) -> tuple[ChainSpan, ...]:
         if declared := parsed.metadata.get("global.Entity"):
             fields = declared.split("-")
             self._id_field = next((i for i, name in enumerate(fields) if name in _ID_FIELDS), 0)
-        spans, opened = [], list[tuple[str, int]]()
+        spans, opened = [], defaultdict[str, list[int]](list)
         end = 0
         for word in parsed:
             start, end = end, end + isinstance(word["id"], int)  # an empty node takes no room
             for bracket in _BRACKET.finditer((word.get("misc") or {}).get("Entity") or ""):
                 chain = self._chain(bracket["opens"] or bracket["closes"])
                 if bracket["opens"]:
-                    opened.append((chain, start))
+                    opened[chain].append(start)
                     if not bracket["whole"]:
                         continue
-                if matching := [index for index, (own, _) in enumerate(opened) if own == chain]:
-                    spans.append(ChainSpan(opened.pop(matching[-1])[1], end, chain))
-                elif chain in self._carried:
-                    self._carried.remove(chain)
+                if opened[chain]:
+                    spans.append(ChainSpan(opened[chain].pop(), end, chain))
+                elif self._carried[chain]:
+                    self._carried[chain] -= 1
                 else:
                     self._stray.append(chain)
-        spans += [ChainSpan(start, end, chain) for chain, start in opened]
-        self._carried += [chain for chain, _ in opened]
+        unclosed = [ChainSpan(start, end, chain) for chain in opened for start in opened[chain]]
+        self._carried.update(span.chain for span in unclosed)
+        spans += unclosed
         return tuple(sorted(span for span in spans if span.start < span.end))
 
     def warnings(self) -> tuple[str, ...]:
-        unmatched = self._stray + self._carried
+        unmatched = [*self._stray, *self._carried.elements()]
         return (f"a bracket of Entity={unmatched[0]} has no partner",) if unmatched else ()
 
     def _chain(self, bracket: str) -> str:

@@ -4,7 +4,7 @@ import codecs
 import io
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 from segue.core.errors import SegueError, SegueWarning
@@ -21,15 +21,7 @@ _MARKS = {
 }
 # What a wrong code page makes of prose: a capital inside a word, a symbol between letters.
 _ODD = re.compile(r"\ufffd|[a-z][À-ÖØ-ÞŠŒŽŸ]|[ÐÒÓÔÕŽ]|[a-z][^\w\s!-~’‘–—…´][a-z]|[¸ˆˇ˜˚‰¬∂∆◊‡]")
-_FENCED = ("", "csv", "tsv", "json", "jsonl", "ndjson", "text")
-_BINARY_STARTS = (
-    b"\x89PNG",
-    b"\xff\xd8\xff",
-    b"GIF8",
-    b"%PDF-",
-    b"PK\x03\x04",
-    b"\xd0\xcf\x11\xe0",
-)
+_OPENING_FENCE = re.compile(r"```\w*\s*")
 
 
 def read_text(stream: BinaryIO, name: str, declared: str | None = None) -> str:
@@ -69,9 +61,19 @@ def read_lines(stream: io.BufferedReader, name: str) -> Iterator[str]:
         yield line.lstrip("\ufeff")
 
 
-def is_fence(line: str) -> bool:
+def without_fences(lines: Iterable[str]) -> Iterator[str]:
     """Data that was copied from a chat often comes between Markdown's code fences."""
-    return line.startswith("```") and line.strip("`\r\n ").lower() in _FENCED
+    held: list[str] = []  # a fence and blank lines, which count only if more follows
+    has_begun = False
+    for line in lines:
+        if line.strip():
+            yield from held
+            line = "\n" if not has_begun and _OPENING_FENCE.fullmatch(line) else line
+            held, has_begun = [], True
+        if held or line.strip() == "```":
+            held.append(line)
+        else:
+            yield line
 
 
 def sniff_encoding(head: bytes, name: str) -> str:
@@ -79,12 +81,11 @@ def sniff_encoding(head: bytes, name: str) -> str:
     for mark, encoding in _MARKS.items():
         if head.startswith(mark):
             return encoding
-    if not head.startswith(_BINARY_STARTS):
-        even, odd = head[::2].count(0), head[1::2].count(0)
-        if max(even, odd) > len(head) / 4 and min(even, odd) <= len(head) / 50:
-            return _guessed("utf-16-be" if even > odd else "utf-16-le", name)
-        if sum(byte < 9 or 13 < byte < 27 for byte in head) <= len(head) / 50:
-            return "utf-8"
+    even, odd = head[::2].count(0), head[1::2].count(0)
+    if max(even, odd) > len(head) / 4 and min(even, odd) <= len(head) / 50:
+        return _guessed("utf-16-be" if even > odd else "utf-16-le", name)
+    if sum(byte < 9 or 13 < byte < 27 for byte in head) <= len(head) / 50:
+        return "utf-8"
     raise SegueError(f"{name} is not text")
 
 
@@ -96,10 +97,10 @@ def _decode_narrow(data: bytes, name: str, declared: str | None = None) -> str:
             return data.decode(declared, errors="replace")
     damaged = data.decode("utf-8", errors="replace")
     broken = damaged.count("\ufffd")
-    if sum(not character.isascii() for character in damaged) > 3 * broken:
+    if len(damaged) - len(damaged.encode("ascii", "ignore")) > 3 * broken:
         _guessed("UTF-8 with damaged characters", name)
         return damaged
-    # Detectors mistake Western text, which has few high bytes, for its rarer cousins.
+    # charset-normalizer takes Western text, which has few high bytes, for its rarer cousins.
     oddities = {e: len(_ODD.findall(data.decode(e, "replace"))) for e in ("cp1252", "mac_roman")}
     encoding = min(oddities, key=oddities.__getitem__)
     if broken > max(len(data) / 5, 8):

@@ -36,18 +36,11 @@ def find_content(fields: Mapping[str, Any], text_field: str | None) -> tuple[str
     raise SegueError(_why_missing(fields, names[::-1]))
 
 
-def holds_content(fields: Mapping[str, Any], text_field: str | None) -> bool:
-    try:
-        find_content(fields, text_field)
-    except SegueError:
-        return False
-    return True
-
-
 def first_step(path: str, keys: Sequence[str]) -> str | None:
     """The key, or column, in which a path starts."""
-    reached = _follow(dict.fromkeys(keys, True), path)[1]
-    return next((key for key in keys if reached and _folded(key) == _folded(reached)), None)
+    reached = path if path in keys else _follow(dict.fromkeys(keys, True), path)[1]
+    alike = (key for key in keys if reached and _folded(key) == _folded(reached))
+    return reached if reached in keys else next(alike, None)
 
 
 def kind_of(value: object) -> str:

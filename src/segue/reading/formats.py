@@ -25,7 +25,7 @@ _READERS = {
     "csv tsv": "tables.delimited.read_delimited",
     "xlsx xlsm xltx xltm": "tables.excel.read_xlsx",
     "parquet": "tables.parquet.read_parquet",
-    "conllu": "conll.read_conllu",
+    "conllu conllup cupt": "conll.read_conllu",
     "grid grids": "grids.read_grids",
 }
 FORMATS = {kind: reader for kinds, reader in _READERS.items() for kind in kinds.split()}
@@ -38,7 +38,7 @@ _SIGNS = {
     "html": re.compile(
         rb"\W{0,40}?<(!doctype html|html|body|\?xml[^>]*>\s*<(!doctype )?html)", re.I
     ),
-    "conllu": re.compile(rb"(?s:.*?)^1\t([^\t\n]*\t){8}", re.MULTILINE),
+    "conllu": re.compile(rb"(?s:.*?)^(1\t([^\t\n]*\t){8}|\W*# global\.columns)", re.MULTILINE),
 }
 
 

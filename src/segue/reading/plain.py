@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterator
 
 from segue.core.errors import SegueError
-from segue.reading.decoding import is_fence, read_lines, read_text
+from segue.reading.decoding import read_lines, read_text, without_fences
 from segue.reading.record import BadRecord, ReadOptions, Record, read_fields
 from segue.reading.values import parse_json
 
@@ -16,8 +16,8 @@ def read_plain(stream: io.BufferedReader, name: str, options: ReadOptions) -> It
 def read_json_lines(
     stream: io.BufferedReader, name: str, options: ReadOptions
 ) -> Iterator[Record | BadRecord]:
-    for number, line in enumerate(read_lines(stream, name), start=1):
-        if not line.strip() or is_fence(line):
+    for number, line in enumerate(without_fences(read_lines(stream, name)), start=1):
+        if not line.strip():
             continue
         place = f"{name}:{number}"
         try:

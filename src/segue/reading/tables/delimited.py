@@ -6,12 +6,14 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from statistics import fmean
 
 from segue.core.errors import SegueError
 from segue.core.limits import MAX_DOCUMENT_CHARACTERS
-from segue.reading.decoding import is_fence, read_lines
+from segue.reading.decoding import read_lines, without_fences
 from segue.reading.record import BadRecord, ReadOptions, Record
-from segue.reading.tables.columns import SAMPLE_ROWS, Row, find_header, read_rows
+from segue.reading.tables.columns import SAMPLE_ROWS, Row, read_rows
+from segue.reading.tables.header import column_key, filled_cells, find_header, text_names
 
 _SEPARATORS = ",;\t|"
 _ONE_COLUMN = "\0"
@@ -23,7 +25,7 @@ def read_delimited(
     stream: io.BufferedReader, name: str, options: ReadOptions
 ) -> Iterator[Record | BadRecord]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT_CHARACTERS))
-    lines = read_lines(stream, name)
+    lines = without_fences(read_lines(stream, name))
     head = list(islice(lines, 2 * SAMPLE_ROWS))
     if declared := _DECLARED.fullmatch(head[0] if head else ""):
         separator, head[0] = declared[1], "\n"
@@ -33,20 +35,18 @@ def read_delimited(
 
 
 def _fit(lines: list[str], separator: str, options: ReadOptions) -> tuple[bool, bool, float]:
-    """Prose is full of commas, so the header decides: only the right separator splits it well."""
-    rows = [row.cells for row in _rows(lines, separator, "") if isinstance(row, Row) and row.cells]
-    at = find_header(rows, options) if rows else None
-    body = rows[0 if at is None else at :]
-    if not body:
+    """Prose is full of commas, which mislead `csv.Sniffer`. So the header decides."""
+    rows = [row for row in _rows(lines, separator, "") if isinstance(row, Row) and row.cells]
+    if not rows:
         return False, False, 0
-    width = len(body[0])
-    even = sum(len(row) == width for row in body) / len(body)
-    names = {cell.strip().lower() for cell in body[0]}
-    if (options.text_field or "text").lower() in names:
+    at = find_header([row.cells for row in rows], options.text_field)
+    _, top, width = rows[at or 0]
+    even = fmean(row.width == width for row in rows[at or 0 :])
+    if text_names(options.text_field or "text") & set(map(column_key, top.values())):
         return True, width > 1, even
     # With no header, a comma before a space is the prose's own.
     in_prose = at is None and separator in ",;" and f"{separator} " in lines[0].partition('"')[0]
-    is_split = width > 1 and even >= 0.5 and not (in_prose and len(body[0][0].split()) > 2)
+    is_split = width > 1 and even >= 0.5 and not (in_prose and len(top.get(0, "").split()) > 2)
     return False, is_split, even + (at is not None)
 
 
@@ -67,8 +67,10 @@ def _rows(lines: Iterable[str], separator: str, name: str) -> Iterator[Row | Bad
             for cells in csv.reader(
                 feed(), delimiter=separator, strict=True, skipinitialspace=True
             ):
-                number, line = taken[0]
-                yield Row(f"{name}:{number}", [] if is_fence(line) else cells)
+                if len(taken) > 1 and _are_whole_rows(taken, separator, len(cells)):
+                    raise csv.Error
+                if cells:
+                    yield _row(f"{name}:{taken[0][0]}", cells)
                 taken.clear()
             return
         except csv.Error as error:
@@ -80,17 +82,31 @@ def _rows(lines: Iterable[str], separator: str, name: str) -> Iterator[Row | Bad
             yield _loose_row(line, separator, f"{name}:{number}", str(error))
 
 
+def _row(place: str, cells: list[str]) -> Row:
+    return Row(place, filled_cells(enumerate(cells)), len(cells))
+
+
+def _are_whole_rows(lines: list[tuple[int, str]], separator: str, width: int) -> bool:
+    """In a file with no quoting, the quotation marks of two rows can pass for one cell's."""
+    rows = (line.split(separator) for _, line in lines if line.strip())
+    return (
+        separator in "\t|"
+        and width > 1
+        and all(len(row) == width and any(" " in c.strip(' "\r\n') for c in row) for row in rows)
+    )
+
+
 def _loose_row(line: str, separator: str, place: str, cause: str) -> Row | BadRecord:
     if "field limit" in cause or len(line) > MAX_DOCUMENT_CHARACTERS:
         limit = f"{MAX_DOCUMENT_CHARACTERS:,} characters"
         return BadRecord(place, f"{place}: a cell is over the limit of {limit}")
-    if separator in ("\t", _ONE_COLUMN):  # such files are often written with no quoting at all
-        return Row(place, line.rstrip("\r\n").split(separator))
+    if separator in ("\t", "|", _ONE_COLUMN):  # such files are often written with no quoting at all
+        return _row(place, line.rstrip("\r\n").split(separator))
     try:
         padding = rf'(?<=")\s+(?={re.escape(separator)}|$)'
         trimmed = re.sub(padding, "", line)
         rows = csv.reader([trimmed], delimiter=separator, strict=True, skipinitialspace=True)
-        return Row(place, next(rows))
+        return _row(place, next(rows))
     except csv.Error:
         return BadRecord(
             place, f'{place}: a quote is not closed, or one inside a cell is not doubled ("")'

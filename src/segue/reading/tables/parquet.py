@@ -2,6 +2,8 @@
 
 import io
 from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
 
 from segue.extras import needing
 from segue.reading.binary import read_bytes, reading_as
@@ -9,6 +11,7 @@ from segue.reading.record import BadRecord, ReadOptions, Record
 from segue.reading.tables.columns import read_objects
 
 _BATCH_ROWS = 256
+_BATCH_BYTES = 2_000_000_000
 
 
 def read_parquet(
@@ -21,5 +24,45 @@ def read_parquet(
     with reading_as("Parquet", name):
         source = stream if is_file else io.BytesIO(read_bytes(stream, name))
         file = ParquetFile(source, buffer_size=1 << 20, pre_buffer=False)
-        batches = file.iter_batches(_BATCH_ROWS, use_threads=False)
-        yield from read_objects((row for b in batches for row in b.to_pylist()), name, options)
+        yield from read_objects(_rows(file), name, options)
+
+
+def _rows(file: Any) -> Iterator[dict[str, Any]]:
+    for group in range(file.num_row_groups):
+        # A value that is stored once may fill its group, and then be every row's.
+        most = _BATCH_BYTES // max(1, file.metadata.row_group(group).total_byte_size)
+        for batch in file.iter_batches(max(1, min(most, _BATCH_ROWS)), [group], use_threads=False):
+            for cells in zip(*map(_values, batch.columns), strict=True):
+                yield dict(zip(batch.schema.names, cells, strict=True))
+
+
+def _values(column: Any) -> list[Any]:
+    """A value that Python cannot hold, such as a date in the year 20,000, is null."""
+    import pyarrow
+
+    with suppress(pyarrow.ArrowException):
+        is_bytes = column.type == pyarrow.binary()  # some writers do not mark their strings
+        column = column.cast("string") if is_bytes else column.cast(_plain(column.type), safe=False)
+    try:
+        return column.to_pylist()
+    except (pyarrow.ArrowException, ArithmeticError, LookupError, ValueError):
+        rows = range(len(column))
+        return [None] if len(rows) == 1 else [_values(column.slice(row, 1))[0] for row in rows]
+
+
+def _plain(kind: Any) -> Any:
+    """Nanoseconds would need pandas."""
+    import pyarrow
+    from pyarrow import types
+
+    if types.is_struct(kind):
+        return pyarrow.struct([(field.name, _plain(field.type)) for field in kind])
+    if types.is_list(kind) or types.is_large_list(kind):
+        return pyarrow.large_list(_plain(kind.value_type))
+    if types.is_timestamp(kind) and kind.unit == "ns":
+        return pyarrow.timestamp("us", kind.tz)
+    if types.is_time64(kind):
+        return pyarrow.time64("us")
+    if types.is_duration(kind) and kind.unit == "ns":
+        return pyarrow.duration("us")
+    return kind
