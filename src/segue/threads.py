@@ -14,13 +14,13 @@ _MOST_THREADS = 8
 
 
 def in_threads(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
-    if (threads := min(_thread_count(), len(items))) <= 1:
+    if (threads := min(thread_count(), len(items))) <= 1:
         return list(map(work, items))
     with ThreadPoolExecutor(threads) as pool:
         return list(pool.map(work, items))
 
 
-def _thread_count() -> int:
+def thread_count() -> int:
     """OMP_NUM_THREADS limits them too, which is how worker processes share the cores."""
     asked = os.environ.get("OMP_NUM_THREADS", "")
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()

@@ -13,17 +13,18 @@ from segue.core.arrays import Floats
 LARGEST_WEIGHT = 63  # seven bits: with eight, the sums overflow on processors without VNNI
 
 
-class Graph:
-    """For one sequence at a time. Values go by name, and anything else is a constant."""
+class Nodes:
+    """A graph in the writing. Values go by name, and anything else is a constant."""
 
-    def __init__(self, weights: Mapping[str, Floats], width: int, attention_heads: int) -> None:
-        self.weights, self.width, self.attention_heads = weights, width, attention_heads
+    def __init__(self) -> None:
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[TensorProto] = []
         self._names = (f"v{number}" for number in itertools.count())
 
-    def op(self, kind: str, *inputs: object, outputs: int = 1, **attributes: Any) -> Any:
-        names = [next(self._names) for _ in range(outputs)]
+    def op(
+        self, kind: str, *inputs: object, outputs: int = 1, name: str = "", **attributes: Any
+    ) -> Any:
+        names = [name] if name else [next(self._names) for _ in range(outputs)]
         given = [x if isinstance(x, str) else self._constant(x) for x in inputs]
         self._nodes.append(helper.make_node(kind, given, names, **attributes))
         return names[0] if outputs == 1 else names
@@ -31,6 +32,21 @@ class Graph:
     def _constant(self, value: object) -> str:
         self._constants.append(numpy_helper.from_array(np.asarray(value), next(self._names)))
         return self._constants[-1].name
+
+    def finished(
+        self, inputs: list[onnx.ValueInfoProto], outputs: list[onnx.ValueInfoProto], *domains: str
+    ) -> onnx.ModelProto:
+        graph = helper.make_graph(self._nodes, "network", inputs, outputs, self._constants)
+        versions = [helper.make_opsetid("", 20), *(helper.make_opsetid(d, 1) for d in domains)]
+        return helper.make_model(graph, ir_version=9, opset_imports=versions)
+
+
+class Graph(Nodes):
+    """An encoder, for one sequence at a time."""
+
+    def __init__(self, weights: Mapping[str, Floats], width: int, attention_heads: int) -> None:
+        super().__init__()
+        self.weights, self.width, self.attention_heads = weights, width, attention_heads
 
     def linear(self, name: str, states: str) -> str:
         matrix = self.weights[f"{name}.weight"].T
@@ -73,11 +89,7 @@ class Graph:
     def model(self, inputs: list[str], outputs: list[str]) -> onnx.ModelProto:
         """Each input has a row for each word piece, and each output is a matrix."""
         described = helper.make_tensor_value_info
-        graph = helper.make_graph(
-            self._nodes,
-            "encoder",
+        return self.finished(
             [described(name, TensorProto.FLOAT, ["pieces", self.width]) for name in inputs],
             [described(name, TensorProto.FLOAT, [None, None]) for name in outputs],
-            self._constants,
         )
-        return helper.make_model(graph, ir_version=9, opset_imports=[helper.make_opsetid("", 20)])

@@ -1,0 +1,148 @@
+"""Writes SmolLM2, a Llama network, as an ONNX graph that multiplies in integers.
+
+Eight bits fail on this network as it stands, since a few channels are far larger than the rest.
+Rotations that cancel out spread them over all channels (QuaRot, Ashkboos et al. 2024).
+
+One run reads the new tokens of several sequences. Each token has its own scales, and attends to
+keys laid out by their place in its sequence, so no digit depends on what else is in the run.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+import onnx
+from onnx import TensorProto, helper
+from scipy.fft import dct
+from scipy.linalg import hadamard
+
+from segue.core.arrays import Floats
+from segue.pretrained.onnx_graph import LARGEST_WEIGHT, Nodes
+
+LAYERS, WIDTH, HEADS, KEY_HEADS, HEAD_WIDTH, INNER_WIDTH = 30, 576, 9, 3, 64, 1536
+ROPE_BASE = 100_000.0
+TAPPED_LAYERS = (11, 17, 23)
+"""Those whose states are given out: the middle of a network knows most about meaning."""
+GRAPH_VERSION = 1
+"""Names the graph in the cache, so raise it with any change here."""
+_LARGEST_NORMED = 4.5  # in standard deviations, which rotated channels seldom pass
+_HADAMARD = (hadamard(HEAD_WIDTH) / np.sqrt(HEAD_WIDTH)).astype(np.float32)
+_SIGNS = np.where(np.random.RandomState(0).rand(WIDTH) < 0.5, -1, 1).astype(np.float32)
+_FUSED = "com.microsoft"
+
+
+def rotated(rows: Floats) -> Floats:
+    """Into the basis that the states have between layers."""
+    return dct(rows * _SIGNS, type=4, norm="ortho").astype(np.float32)
+
+
+def _mixed(rows: Floats) -> Floats:
+    """Rotated within each run of a head's width, which is cheap enough to do while reading."""
+    return (rows.reshape(-1, HEAD_WIDTH) @ _HADAMARD).reshape(rows.shape)
+
+
+class _Decoder(Nodes):
+    def __init__(self, weight: Callable[[str], Floats], exact: bool) -> None:
+        super().__init__()
+        self.weight, self.exact = weight, exact
+
+    def norm(self, states: str) -> str:
+        """Without its gains, which are folded into the next matrix."""
+        ones = np.ones(WIDTH, np.float32)
+        return self.op("SimplifiedLayerNormalization", states, ones, epsilon=1e-5, axis=-1)
+
+    def linear(self, matrix: Floats, inputs: str, largest: float = _LARGEST_NORMED) -> str:
+        if self.exact:
+            return self.op("MatMul", inputs, matrix.T)
+        steps = np.abs(matrix).max(axis=1) / LARGEST_WEIGHT
+        rounded = np.round(matrix / steps[:, None]).astype(np.int8).T
+        step, zero = np.float32(largest / 127), np.uint8(128)
+        quantised = self.op("QuantizeLinear", inputs, step, zero)
+        return self.op("MatMulIntegerToFloat", quantised, rounded, step, steps, zero, domain=_FUSED)
+
+    def added(self, states: str, matrix: Floats, inputs: str) -> str:
+        largest = self.op("ReduceMax", self.op("Abs", inputs), [-1])
+        scaled = self.op("Mul", inputs, self.op("Reciprocal", largest))
+        change = self.linear(rotated(_mixed(matrix).T).T, scaled, largest=1)
+        return self.op("Add", states, self.op("Mul", change, largest))
+
+    def attention(self, layer: int, states: str) -> str:
+        query, key, value, merge = (self.of(layer, f"self_attn.{x}_proj") for x in "qkvo")
+        gains, normed = self.of(layer, "input_layernorm"), self.norm(states)
+        matrix = np.vstack([query / HEAD_WIDTH**0.5, key, _mixed(value.T).T], dtype=np.float32)
+        heads = self.op(
+            "Reshape",
+            self.linear(rotated(matrix * gains), normed),
+            [1, -1, (HEADS + 2 * KEY_HEADS) * HEAD_WIDTH],
+        )
+        widths = np.array([HEADS, KEY_HEADS, KEY_HEADS]) * HEAD_WIDTH
+        queries, keys, values = self.op("Split", heads, widths, axis=2, outputs=3)
+        queries = self.op("Gather", self.by_head(self.turned(queries)), "query_rows")
+        keys = self.remembered(f"keys{layer}", self.turned(keys))
+        values = self.remembered(f"values{layer}", values)
+        likeness = self.op("FusedMatMul", queries, keys, transB=1, domain=_FUSED)
+        attended = self.op("MatMul", self.op("Softmax", self.op("Add", likeness, "mask")), values)
+        merged = self.op("Gather", self.by_head(attended), "attended_rows")
+        return self.added(states, merge, self.op("Reshape", merged, [-1, WIDTH]))
+
+    def turned(self, heads: str) -> str:
+        return self.op("RotaryEmbedding", heads, "places", "cosines", "sines", domain=_FUSED)
+
+    def by_head(self, states: str) -> str:
+        return self.op("Reshape", states, [-1, HEAD_WIDTH])
+
+    def remembered(self, name: str, heads: str) -> str:
+        new = self.op("Reshape", heads, [-1, HEAD_WIDTH], name=f"new_{name}")
+        return self.op("Gather", self.op("Concat", name, new, axis=0), "key_rows")
+
+    def feed_forward(self, layer: int, states: str) -> str:
+        gains, normed = self.of(layer, "post_attention_layernorm"), self.norm(states)
+        gate, up = (
+            self.linear(rotated(self.of(layer, f"mlp.{name}_proj") * gains), normed)
+            for name in ("gate", "up")
+        )
+        inner = self.op("Mul", self.op("QuickGelu", gate, alpha=1.0, domain=_FUSED), up)
+        mixed = self.op("MatMul", self.by_head(inner), _HADAMARD)
+        reduce = self.of(layer, "mlp.down_proj")
+        return self.added(states, reduce, self.op("Reshape", mixed, [-1, INNER_WIDTH]))
+
+    def predictions(self, states: str) -> None:
+        last = self.op("Identity", self.norm(states), name="new_last")
+        before = self.op("Gather", self.op("Concat", "last", last, axis=0), "previous_rows")
+        matrix = rotated(
+            self.weight("model.embed_tokens.weight") * self.weight("model.norm.weight")
+        )
+        # What all words share changes no probability, and would waste most of the bits.
+        log_odds = self.op("LogSoftmax", self.linear(matrix - matrix.mean(axis=0), before))
+        self.op("GatherElements", log_odds, "tokens", axis=1, name="log_probabilities")
+        weighted = self.op("Mul", self.op("Exp", log_odds), log_odds)
+        self.op("ReduceSum", weighted, [-1], name="expected")
+
+    def of(self, layer: int, name: str) -> Floats:
+        return self.weight(f"model.layers.{layer}.{name}.weight")
+
+
+MEMORY = [f"{kind}{layer}" for layer in range(LAYERS) for kind in ("keys", "values")]
+OUTPUTS = ["log_probabilities", "expected", "states", "new_last", *(f"new_{n}" for n in MEMORY)]
+
+
+def decoder_graph(weight: Callable[[str], Floats], exact: bool = False) -> onnx.ModelProto:
+    """`exact` keeps 32-bit floats, to measure the integers against."""
+    nodes, states, tapped = _Decoder(weight, exact), "embedded", []
+    for layer in range(LAYERS):
+        states = nodes.feed_forward(layer, nodes.attention(layer, states))
+        if layer in TAPPED_LAYERS:
+            tapped.append(nodes.norm(states))
+    nodes.op("Concat", *tapped, axis=1, name="states")
+    nodes.predictions(states)
+    floats = {"embedded": 2, "cosines": 2, "sines": 2, "mask": 4, "last": 2} | dict.fromkeys(
+        MEMORY, 2
+    )
+    integers = {"tokens": 2, "places": 2, "previous_rows": 1}
+    integers |= {"query_rows": 3, "key_rows": 3, "attended_rows": 2}
+    described = helper.make_tensor_value_info
+    return nodes.finished(
+        [described(name, TensorProto.FLOAT, [None] * axes) for name, axes in floats.items()]
+        + [described(name, TensorProto.INT64, [None] * axes) for name, axes in integers.items()],
+        [described(name, TensorProto.FLOAT, None) for name in OUTPUTS],
+        _FUSED,
+    )

@@ -1,0 +1,127 @@
+"""Reads passages with SmolLM2, each shared beginning once, in memory that stays flat."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+from threading import Lock
+from typing import Any
+
+import ml_dtypes  # noqa: F401  teaches NumPy the bfloat16 that the weights are stored in
+import numpy as np
+from cachetools import LRUCache
+from platformdirs import user_cache_path
+
+from segue.atomic import replacing
+from segue.core.arrays import Floats, Ints
+from segue.memory import Codec, remembered
+from segue.pretrained.decoder.graph import GRAPH_VERSION, decoder_graph
+from segue.pretrained.decoder.run import Chain, Memory, Prediction, Segment, run
+from segue.pretrained.hub import HubModel
+from segue.pretrained.runtime import start_session
+from segue.progress import steps
+from segue.threads import thread_count
+
+SMOLLM = HubModel(
+    "HuggingFaceTB/SmolLM2-135M", "93efa2f097d58c2a74874c7e644dbc9b0cee75a2", "SEGUE_SMOLLM_DIR"
+)
+END_OF_TEXT = 0
+MOST_TOKENS = 160
+"""Of one sentence. A longer one loses its middle."""
+_NEW_TOKENS_A_RUN = 192  # enough to pay for fetching the weights from memory
+_KEYS_A_RUN = 3072
+_TOKENS_KEPT = 2500  # 46 KB each
+_PREDICTIONS_KEPT = 6000  # 11 KB each
+_PREDICTION = Codec(Prediction.to_bytes, Prediction.from_bytes)
+
+
+class LanguageModel:
+    """`exact` runs it in 32-bit floats, to measure the integers against."""
+
+    def __init__(self, exact: bool = False) -> None:
+        self.exact = exact
+        self.tokens_read = 0
+        self._lock = Lock()
+        self._predictions: LRUCache[Chain, Prediction] = LRUCache(_PREDICTIONS_KEPT)
+        self._memories: LRUCache[Chain, Memory] = LRUCache(_TOKENS_KEPT, len)
+
+    def tokens(self, text: str) -> Segment:
+        return tuple(SMOLLM.tokenizer.encode(text).ids)
+
+    def clipped(self, text: str) -> Segment:
+        tokens, tail = self.tokens(text), MOST_TOKENS // 4
+        if len(tokens) <= MOST_TOKENS:
+            return tokens
+        return tokens[: MOST_TOKENS - tail] + tokens[-tail:]
+
+    def read(self, chains: Sequence[Chain]) -> list[Prediction]:
+        """What it makes of each chain's last segment. That follows from the chain alone."""
+        kind = f"{'exact' if self.exact else 'integer'} prediction {GRAPH_VERSION}"
+        return remembered(kind, chains, self._read, _PREDICTION)
+
+    def forget(self) -> None:
+        with self._lock:
+            self._predictions.clear()
+            self._memories.clear()
+
+    def _read(self, chains: Sequence[Chain]) -> list[Prediction]:
+        with self._lock:
+            found = {c: self._predictions[c] for c in chains if c in self._predictions}
+        asked = set(chains)
+        for batch, known in steps(self._runs(sorted(asked - found.keys()))):
+            results = run(self.session, self._embed, batch, known)
+            with self._lock:
+                for chain, (prediction, memory) in results.items():
+                    self._predictions[chain], self._memories[chain] = prediction, memory
+                    self.tokens_read += len(memory)
+            found |= {chain: results[chain][0] for chain in asked & results.keys()}
+        return [found[chain] for chain in chains]
+
+    def _runs(self, chains: list[Chain]) -> Iterator[tuple[list[Chain], dict[Chain, Memory]]]:
+        """Sorted chains in batches, each with what is remembered of their beginnings."""
+        batch: list[Chain] = []
+        known: dict[Chain, Memory] = {}
+        new: set[Chain] = set()
+        for chain in chains:
+            lengths = [sum(map(len, other)) for other in (*batch, chain)]
+            is_full = sum(len(link[-1]) for link in new) >= _NEW_TOKENS_A_RUN
+            if batch and (is_full or len(lengths) * max(lengths) > _KEYS_A_RUN):
+                yield batch, known
+                batch, known, new = [], {}, set()
+            if batch and chain[: len(batch[-1])] == batch[-1]:
+                batch.pop()
+            batch.append(chain)
+            is_new = False
+            for link in (chain[:end] for end in range(1, len(chain))):
+                with self._lock:
+                    memory = known.get(link) or self._memories.get(link)
+                if is_new := is_new or link in new or memory is None:
+                    new.add(link)
+                elif memory:
+                    known[link] = memory
+            new.add(chain)
+        if batch:
+            yield batch, known
+
+    def _embed(self, tokens: Ints) -> Floats:
+        return self._embeddings[tokens].astype(np.float32)
+
+    @cached_property
+    def _embeddings(self) -> Any:
+        return SMOLLM.weights.get_tensor("model.embed_tokens.weight")
+
+    @cached_property
+    def session(self) -> Any:
+        """Threads share out rows and columns, never one sum, so no digit depends on them."""
+        form = "exact" if self.exact else "integer"
+        name = f"smollm2-{SMOLLM.revision[:8]}-{form}-{GRAPH_VERSION}.onnx"
+        if not (path := user_cache_path("segue") / name).exists():
+            graph = decoder_graph(lambda n: SMOLLM.weights.get_tensor(n).astype("f"), self.exact)
+            with replacing(path) as partial:
+                partial.write_bytes(graph.SerializeToString())
+            del graph
+        return start_session(path, thread_count())
+
+
+@cache
+def language_model() -> LanguageModel:
+    """One for the process, whatever models use it."""
+    return LanguageModel()

@@ -1,0 +1,139 @@
+"""One run of the decoder: lays out the new tokens of several sequences, and splits the results."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from segue.core.arrays import Floats, Ints
+from segue.pretrained.decoder.graph import (
+    HEAD_WIDTH,
+    HEADS,
+    KEY_HEADS,
+    MEMORY,
+    OUTPUTS,
+    ROPE_BASE,
+    TAPPED_LAYERS,
+    WIDTH,
+    rotated,
+)
+
+Segment = tuple[int, ...]
+"""Tokens that are read and remembered together, such as a sentence's."""
+Chain = tuple[Segment, ...]
+"""A segment, last, and all that is read before it."""
+
+MOST_PLACES = 1024
+OPENING_TOKENS = 10
+STATE_WIDTH = len(TAPPED_LAYERS) * WIDTH
+_KEY_STEP = 16  # whole vectors of the processor, so that padding never changes how a sum is taken
+_SHARING = HEADS // KEY_HEADS
+_ANGLES = np.arange(MOST_PLACES)[:, None] * ROPE_BASE ** -np.linspace(0, 1, HEAD_WIDTH // 2, False)
+_TURNS = {"cosines": np.cos(_ANGLES).astype("f"), "sines": np.sin(_ANGLES).astype("f")}
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """What the network made of a segment, after all that came before it."""
+
+    log_probabilities: Floats
+    expected: Floats
+    """The log-probability that it expected of each token: minus its entropy there."""
+    states: Floats
+    """Three rows: the mean state of the opening tokens, that of all, and the last token's."""
+
+    def to_bytes(self) -> bytes:
+        return self.states.tobytes() + self.log_probabilities.tobytes() + self.expected.tobytes()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        states = np.frombuffer(data, np.float16, 3 * STATE_WIDTH).reshape(3, -1)
+        read, expected = np.frombuffer(data, np.float32, offset=states.nbytes).reshape(2, -1)
+        return cls(read, expected, states)
+
+
+@dataclass(frozen=True)
+class Memory:
+    """What later tokens need of a segment."""
+
+    keys_and_values: Floats
+    last: Floats
+
+    def __len__(self) -> int:
+        return self.keys_and_values.shape[1] // KEY_HEADS
+
+
+def run(
+    session: Any,
+    embed: Callable[[Ints], Floats],
+    chains: Sequence[Chain],
+    known: Mapping[Chain, Memory],
+) -> dict[Chain, tuple[Prediction, Memory]]:
+    """Reads each segment of `chains` that is not in `known`, once however many chains share it."""
+    steps = list(dict.fromkeys(p[: end + 1] for p in chains for end in range(len(p))))
+    old, new = [s for s in steps if s in known], [s for s in steps if s not in known]
+    ends = np.cumsum([len(step[-1]) for step in old + new])
+    rows = {s: np.arange(end - len(s[-1]), end) for s, end in zip(old + new, ends, strict=True)}
+    first_new = int(rows[new[0]][0])
+    tokens = np.concatenate([step[-1] for step in new])
+    places = np.concatenate([np.arange(len(s[-1])) + sum(map(len, s[:-1])) for s in new])
+    # `last` has a blank row for the start of a text, one for each old segment, then the new tokens.
+    last_row = {(): 0} | {step: 1 + at for at, step in enumerate(old)}
+    shift = len(last_row) - first_new
+    last_row |= {step: rows[step][-1] + shift for step in new}
+    previous = np.concatenate([[last_row[s[:-1]], *(rows[s][:-1] + shift)] for s in new])
+    sequences = [np.concatenate([rows[p[: end + 1]] for end in range(len(p))]) for p in chains]
+    memory = np.concatenate(
+        [np.zeros((len(MEMORY), 0, HEAD_WIDTH), "f"), *(known[s].keys_and_values for s in old)], 1
+    )
+    log_probabilities, expected, states, last, *keys_and_values = session.run(
+        OUTPUTS,
+        {
+            "embedded": rotated(embed(tokens)),
+            "tokens": tokens[:, None],
+            "places": places[None],
+            "previous_rows": previous,
+            "last": np.array([np.zeros(WIDTH), *(known[step].last for step in old)], "f"),
+            **_attention_layout(sequences, first_new, places),
+            **dict(zip(MEMORY, memory, strict=True)),
+            **_TURNS,
+        },
+    )
+    results = {}
+    for step in new:
+        start, end = rows[step][0] - first_new, rows[step][-1] + 1 - first_new
+        own = states[start:end]
+        pooled = np.array(
+            [own[:OPENING_TOKENS].mean(axis=0), own.mean(axis=0), own[-1]], np.float16
+        )
+        kept = np.array([heads[start * KEY_HEADS : end * KEY_HEADS] for heads in keys_and_values])
+        results[step] = (
+            Prediction(
+                log_probabilities[start:end, 0].copy(), expected[start:end, 0].copy(), pooled
+            ),
+            Memory(kept, last[end - 1].copy()),
+        )
+    return results
+
+
+def _attention_layout(sequences: list[Ints], first_new: int, places: Ints) -> dict[str, Any]:
+    """Pads the sequences to one shape for attention alone. A new token asks its query in the first
+    sequence that holds it, and the heads that share a key head ask theirs together."""
+    asked, taken = [], first_new
+    for rows in sequences:
+        asked.append(rows[rows >= taken] - first_new)
+        taken = max(taken, rows[-1] + 1)
+    most_queries = max(map(len, asked))
+    most_keys = -(-max(map(len, sequences)) // _KEY_STEP) * _KEY_STEP
+    queries = np.array([np.resize(rows, most_queries) for rows in asked])
+    keys = np.array([np.resize(rows, most_keys) for rows in sequences])
+    query_rows = queries[:, None] * HEADS + np.arange(HEADS)[:, None]
+    slots = np.arange(query_rows.size).reshape(query_rows.shape)
+    unseen = np.arange(most_keys) > np.tile(places[queries], _SHARING)[:, None, :, None]
+    return {
+        "query_rows": query_rows.reshape(len(sequences), KEY_HEADS, -1),
+        "key_rows": keys[:, None] * KEY_HEADS + np.arange(KEY_HEADS)[:, None],
+        "mask": np.where(unseen, np.float32(-1e30), np.float32(0)),
+        "attended_rows": np.vstack([s[:, : len(a)].T for s, a in zip(slots, asked, strict=True)]),
+    }
