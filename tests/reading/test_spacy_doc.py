@@ -3,7 +3,7 @@ import spacy
 from spacy.tokens import Doc
 
 from segue.annotation.coreference.chains import with_chains
-from segue.reading.spacy_doc import record_from_doc
+from segue.reading.record import as_record
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +24,7 @@ def doc(nlp):
 
 
 def test_a_parsed_doc_keeps_its_sentences_offsets_and_tree(doc):
-    sentences = record_from_doc(doc).document.sentences
+    sentences = as_record(doc).document.sentences
     assert [(s.text, s.start, s.end, s.paragraph) for s in sentences] == [
         ("The dog ran", 0, 11, 0),
         ("The beast hid", 13, 26, 1),
@@ -36,7 +36,7 @@ def test_span_groups_become_the_entities(doc, grid_model):
     doc.spans["coref_clusters_1"] = [doc[0:3], doc[5:7]]
     doc.spans["coref_head_clusters_1"] = [doc[2:3], doc[6:7]]
     doc.spans["ruler"] = [doc[6:7]]
-    document = grid_model.annotate([record_from_doc(doc)])[0]
+    document = grid_model.annotate([as_record(doc)])[0]
     assert [s.chains for s in document.sentences] == [((0, 2, "coref_clusters_1"),)] * 2
     chained = with_chains(document, None)
     assert [m.entity for s in chained.sentences for m in s.mentions] == ["dog", "dog"]
@@ -44,21 +44,21 @@ def test_span_groups_become_the_entities(doc, grid_model):
 
 def test_a_span_over_a_break_belongs_to_the_sentence_of_its_head(doc):
     doc.spans["coref"] = [doc[3:7]]
-    assert [s.chains for s in record_from_doc(doc).document.sentences] == [((2, 3, "coref"),), ()]
+    assert [s.chains for s in as_record(doc).document.sentences] == [((2, 3, "coref"),), ()]
 
 
 def test_a_doc_of_tokens_alone_is_its_text(nlp):
-    assert record_from_doc(nlp("Dogs bark. Cats hide.")).text == "Dogs bark. Cats hide."
+    assert as_record(nlp("Dogs bark. Cats hide.")).text == "Dogs bark. Cats hide."
 
 
 def test_chains_without_a_parse_are_announced_as_unused(nlp):
     doc = Doc(nlp.vocab, words=["Dogs", "bark.", "They", "bite."], sent_starts=[1, -1, 1, -1])
     doc.spans["coref_1"] = [doc[0:1], doc[2:3]]
-    assert "chains are not used" in record_from_doc(doc).document.warnings[0]
+    assert "chains are not used" in as_record(doc).document.warnings[0]
 
 
 def test_a_doc_with_sentences_alone_is_parsed_by_segue(nlp, grid_model):
     doc = Doc(nlp.vocab, words=["Dogs", "bark", "Cats", "hide"], sent_starts=[1, -1, 1, -1])
-    document = grid_model.annotate([record_from_doc(doc)])[0]
+    document = grid_model.annotate([as_record(doc)])[0]
     assert document.texts == ["Dogs bark", "Cats hide"]
     assert all(sentence.tokens for sentence in document.sentences)

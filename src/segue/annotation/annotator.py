@@ -7,11 +7,13 @@ from segue.annotation.language_check import language_warning
 from segue.annotation.mentions import find_mentions
 from segue.annotation.normalise import normalise
 from segue.annotation.parser import Parser, get_parser
-from segue.annotation.sentences import given_sentences, split_lines, split_text
+from segue.annotation.sentences import given_sentences, split_blocks
+from segue.core.blocks import Kind
 from segue.core.document import Document, Sentence, Token
 from segue.core.errors import SegueError
 from segue.core.limits import MAX_DOCUMENT_CHARACTERS, MAX_PARSED_WORDS
 from segue.languages import Language
+from segue.reading.markup import blocks_of, markup_warnings
 from segue.reading.record import Record
 
 _MAX_PARSED_CHARACTERS = 12 * MAX_PARSED_WORDS
@@ -28,13 +30,18 @@ def segment(record: Record, language: Language) -> Document:
             f"the text has {size:,} characters, over the limit of {MAX_DOCUMENT_CHARACTERS:,}"
         )
     if record.text is None:
-        sentences = given_sentences(record.sentences or ())
-    elif record.split == "lines":
-        sentences = split_lines(record.text)
+        document = Document(tuple(given_sentences(record.sentences or ())))
     else:
-        sentences = split_text(record.text, language)
-    warning = language_warning(" ".join(sentence.text for sentence in sentences[:20]), language)
-    return Document(tuple(sentences), (warning,) if warning else ())
+        found = blocks_of(record)
+        blocks = tuple(block for block in found if block.kind != Kind.OMITTED)
+        document = Document(
+            tuple(split_blocks(blocks, record.text, language, by_line=record.split == "lines")),
+            markup_warnings(record),
+            blocks,
+            tuple(block for block in found if block.kind == Kind.OMITTED),
+        )
+    warning = language_warning(" ".join(s.text for s in document.sentences[:20]), language)
+    return replace(document, warnings=(*document.warnings, warning)) if warning else document
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,15 @@
 """Text -> sentences, by rule, so that every model sees the same ones and none needs a parser."""
 
 import re
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
 
-from segue.annotation.layout import find_lines, find_passages
 from segue.annotation.normalise import collapse_space
+from segue.core.blocks import HARD_STOP, Block, Span
 from segue.core.document import Sentence
 from segue.languages import Language
+from segue.reading.documents.layout import find_lines, plain_blocks
+from segue.reading.documents.offsets import LineCounter
 
 # It opens with a plain set of characters, since only then does the engine skip ahead quickly.
 # The closers are an atomic group: Python 3.11.2, Debian 12's, mismatches a possessive one.
@@ -23,32 +26,86 @@ _NEXT_WORD = re.compile(r"[^\w,;:.]{0,8}(\w*)(\.?)")
 _LAST_WORD = re.compile(r"[\w.&\u0300-\u036f]*+$")
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")
 _ALPHANUMERIC = re.compile(r"[^\W_]")
+_BLANK_LINE = re.compile(rf"(?:\n\n|{HARD_STOP})\s*")
 _LONGEST_ABBREVIATION = 16
 
 
 def split_text(text: str, language: Language) -> list[Sentence]:
-    """Find the sentences of running text. Offsets point into `text`."""
-    sentences = []
-    for passage in find_passages(text):
-        prose = text[passage.start : passage.end]
-        for start, end in _sentence_spans(prose, language):
-            if _ALPHANUMERIC.search(prose, start, end):
-                sentences.append(
-                    Sentence(
-                        collapse_space(prose[start:end]),
-                        passage.start + start,
-                        passage.start + end,
-                        passage.paragraph,
-                    )
+    """Find the sentences of plain text. Offsets point into `text`."""
+    return split_blocks(plain_blocks(text), text, language)
+
+
+def split_blocks(
+    blocks: Sequence[Block], source: str, language: Language, by_line: bool = False
+) -> list[Sentence]:
+    """The sentences of the blocks of prose, each with its place in the source."""
+    sentences: list[Sentence] = []
+    lines = LineCounter(source)
+    paragraph, after_prose = -1, False
+    for index, block in enumerate(blocks):
+        if not block.is_prose:
+            after_prose &= block.depth > 0
+            continue
+        text = block.text
+        if not (spans := find_lines(text) if by_line else _spans_in(block, language)):
+            continue
+        # A list belongs to the paragraph before it, however its items are spaced.
+        paragraph += paragraph < 0 or not (by_line or (block.depth and after_prose))
+        after_prose = True
+        inside_markup = _covered(block.styled)
+        for first, stop in spans:
+            start, end = block.source_of(first)[0], block.source_of(stop - 1)[1]
+            line, column = lines.place_of(start)
+            sentences.append(
+                Sentence(
+                    collapse_space(text[first:stop]),
+                    start,
+                    end,
+                    paragraph,
+                    block=index,
+                    line=line,
+                    column=column,
+                    margins=_margins(block, first, stop) if block.runs else (0, 0),
+                    tied=bool(block.styled) and inside_markup(first),
                 )
+            )
     return sentences
 
 
-def split_lines(text: str) -> list[Sentence]:
-    """Take each line that is not blank as one sentence."""
-    return [
-        Sentence(collapse_space(text[start:end]), start, end) for start, end in find_lines(text)
-    ]
+def _margins(block: Block, first: int, stop: int) -> Span:
+    before = block.source_of(first - 1)[1] if first else block.start
+    after = block.source_of(stop)[0] if stop < len(block.text) else block.end
+    touches_next = stop < len(block.text) and not block.text[stop].isspace()
+    return (
+        max(block.source_of(first)[0] - before, 0),
+        0 if touches_next else max(after - block.source_of(stop - 1)[1], 0),
+    )
+
+
+def _covered(spans: Sequence[Span]) -> Callable[[int], bool]:
+    """Tells whether an index lies in one of the spans, which are in order, and past its start."""
+
+    def is_covered(index: int) -> bool:
+        before = bisect_left(spans, (index,)) - 1
+        return before >= 0 and index < spans[before][1]
+
+    return is_covered
+
+
+def _spans_in(block: Block, language: Language) -> list[Span]:
+    text, spans = block.text, []
+    is_verbatim = _covered(block.verbatim)
+    gaps = _BLANK_LINE.finditer(text) if "\n\n" in text or HARD_STOP in text else ()
+    edges = [0, *(edge for gap in gaps for edge in gap.span()), len(text)]
+    for offset, stop in zip(edges[::2], edges[1::2], strict=True):
+        prose = text[offset:stop].strip()
+        offset = text.index(prose[:1], offset)
+        for start, end in _sentence_spans(prose, language):
+            if block.verbatim and spans and is_verbatim(offset + start):
+                spans[-1] = (spans[-1][0], offset + end)
+            elif _ALPHANUMERIC.search(prose, start, end):
+                spans.append((offset + start, offset + end))
+    return spans
 
 
 def given_sentences(texts: Sequence[str]) -> list[Sentence]:

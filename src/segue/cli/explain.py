@@ -1,20 +1,12 @@
 """`segue explain`"""
 
-from collections.abc import Sequence
-from dataclasses import replace
 from enum import StrEnum
-from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from segue.cli import options as opt
 from segue.cli.session import session, started
-
-if TYPE_CHECKING:
-    from segue.core.results import Explanation
-    from segue.model import Model
-    from segue.reading.record import Record
 
 COLUMNS = ("id", "score", "sentences", "links", "findings", "moves", "reason", "error", "signature")
 
@@ -49,7 +41,7 @@ def explain(
         records = current.read(paths, reading)
         loaded = loading.load(model)
         is_report = format == ExplainFormat.html
-        task = ReportTask(loaded) if is_report else RowTask(partial(_explain_in_markup, loaded))
+        task = ReportTask(loaded) if is_report else RowTask(loaded.explain_records)
         with current.writing(output) as out:
             rows = started(current.watched(run(task, records, jobs)))
             if is_report:
@@ -60,15 +52,3 @@ def explain(
                 write_csv(rows, COLUMNS, out)
             else:
                 write_explanations(rows, out)
-
-
-def _explain_in_markup(model: "Model", records: "Sequence[Record]") -> "list[Explanation]":
-    """For Markdown and HTML, offsets point into the file and not into the prose taken from it."""
-    from segue.reading.documents.offsets import locate
-
-    return [
-        replace(result, offsets=list(locate(result.sentences, record.markup)))
-        if record.markup
-        else result
-        for record, result in zip(records, model.explain_records(records), strict=True)
-    ]

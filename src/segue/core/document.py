@@ -5,7 +5,10 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from itertools import pairwise
 from typing import NamedTuple, Self
+
+from segue.core.blocks import Block, Kind, Span
 
 
 class Role(IntEnum):
@@ -23,6 +26,7 @@ class Role(IntEnum):
 
 ROLE_SYMBOLS = "-XOS"
 _NOT_PLAIN = re.compile(r"\W+")
+_BARE_PARAGRAPH = Block("")
 
 
 class Token(NamedTuple):
@@ -75,6 +79,20 @@ class Sentence:
     mentions: tuple[Mention, ...] = ()
     chains: tuple[ChainSpan, ...] = ()
     """Coreference that came with the input. Only the `oracle` condition reads it."""
+    block: int = 0
+    """An index into the document's blocks, if it has any."""
+    line: int = 0
+    column: int = 0
+    """Of `start`, from 1, as an editor counts them. Both are 0 where the source has no lines."""
+    margins: Span = (0, 0)
+    """How much markup, such as `**`, belongs to it before `start` and after `end`."""
+    tied: bool = False
+    """Emphasis or a link runs on into it from the sentence before, so they cannot be parted."""
+
+    @property
+    def extent(self) -> Span:
+        """What to cut from the source so as to move the sentence with its markup."""
+        return self.start - self.margins[0], self.end + self.margins[1]
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +101,10 @@ class Document:
 
     sentences: tuple[Sentence, ...]
     warnings: tuple[str, ...] = ()
+    blocks: tuple[Block, ...] = ()
+    """The running text in order. Empty if the sentences came as a list, or were reordered."""
+    omitted: tuple[Block, ...] = ()
+    """What the source holds besides: menus, footnotes, comments."""
 
     def __len__(self) -> int:
         return len(self.sentences)
@@ -98,6 +120,44 @@ class Document:
 
     def reordered(self, order: Iterable[int]) -> Self:
         """The chosen sentences as one paragraph, with their annotation carried along."""
-        return replace(
-            self, sentences=tuple(replace(self.sentences[i], paragraph=0) for i in order)
-        )
+        sentences = tuple(replace(self.sentences[i], paragraph=0) for i in order)
+        return replace(self, sentences=sentences, blocks=())
+
+    def block_of(self, sentence: int) -> Block:
+        return self.blocks[self.sentences[sentence].block] if self.blocks else _BARE_PARAGRAPH
+
+    def blocks_before(self, sentence: int) -> tuple[Block, ...]:
+        """The headings, rules and opaque blocks between a sentence and the one before it.
+
+        With `len(document)`, those after the last sentence.
+        """
+        first = self.sentences[sentence - 1].block + 1 if sentence else 0
+        stop = self.sentences[sentence].block if sentence < len(self) else len(self.blocks)
+        return tuple(block for block in self.blocks[first:stop] if not block.is_prose)
+
+    def stretches(self) -> list[range]:
+        """The sentences, cut into the runs within which they may change places.
+
+        A run is paragraphs in a row, a quotation, or one paragraph of a list item. A sentence that
+        leads into a list or an opaque block with a colon is a run of its own.
+        """
+        edges = {0, len(self)}
+        for index in range(1, len(self) + 1) if self.blocks else ():
+            if index == len(self):
+                is_edge = bool(self.blocks_before(index))
+            else:
+                is_edge = self._is_edge(index)
+            if is_edge:
+                leads_in = self.sentences[index - 1].text.endswith(":")
+                edges |= {index, index - leads_in}
+        return [range(*pair) for pair in pairwise(sorted(edges))]
+
+    def move_range(self, sentence: int) -> range:
+        """The positions that a sentence may take. For many sentences, use `stretches`."""
+        return next(stretch for stretch in self.stretches() if sentence in stretch)
+
+    def _is_edge(self, sentence: int) -> bool:
+        if self.sentences[sentence - 1].block == self.sentences[sentence].block:
+            return False
+        before, own = self.block_of(sentence - 1).kind, self.block_of(sentence).kind
+        return before != own or own == Kind.ITEM or bool(self.blocks_before(sentence))

@@ -29,12 +29,12 @@ class CoherenceComponent:
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
         from segue.batch.rows import RowTask
-        from segue.reading.spacy_doc import record_from_doc
+        from segue.reading.record import as_record
 
         _declare_extension()  # a worker process gets this object without calling `__init__`
         task = RowTask(self.model.score_records)
         for batch in minibatch(docs, batch_size):  # type: ignore[no-untyped-call]
-            for doc, row in zip(batch, task(list(map(record_from_doc, batch))), strict=True):
+            for doc, row in zip(batch, task(list(map(as_record, batch))), strict=True):
                 del row["id"]
                 doc._.segue = {"score": None, **row}
                 yield doc

@@ -73,7 +73,7 @@ def find_items(record: Record, language: Language, paragraphs: bool = False) -> 
     edges = np.cumsum([0, *(len(parts[item]) for item in given_at)]).tolist()
     sentences = tuple(replace(s, paragraph=0) for item in given_at for s in parts[item])
     return Items(
-        document=replace(document, sentences=sentences),
+        document=replace(document, sentences=sentences, blocks=()),
         groups=[list(range(edges[place], edges[place + 1])) for place in range(len(parts))],
         given_at=given_at,
         texts=[texts[item] for item in given_at],

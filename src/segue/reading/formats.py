@@ -16,8 +16,8 @@ Reader = Callable[[io.BufferedReader, str, ReadOptions], Iterator[Record | BadRe
 # Imported on demand, so that no format pays for another's library.
 _READERS = {
     "txt text": "plain.read_plain",
-    "md markdown": "documents.markdown.read_markdown",
-    "html htm xhtml": "documents.html.read_html",
+    "md markdown": "markup.read_markdown",
+    "html htm xhtml": "markup.read_html",
     "docx docm dotx dotm": "documents.word.read_docx",
     "pdf": "documents.pdf.read_pdf",
     "jsonl ndjson": "plain.read_json_lines",

@@ -4,13 +4,14 @@ import io
 from collections.abc import Iterator
 
 from segue.core.errors import SegueError
-from segue.reading.decoding import read_lines, read_text, without_fences
+from segue.reading.decoding import read_lines, without_fences
+from segue.reading.markup import document_record
 from segue.reading.record import BadRecord, ReadOptions, Record, read_fields
 from segue.reading.values import parse_json
 
 
 def read_plain(stream: io.BufferedReader, name: str, options: ReadOptions) -> Iterator[Record]:
-    yield Record(id=name, text=read_text(stream, name), split=options.split)
+    yield document_record(stream, name, options, "plain")
 
 
 def read_json_lines(

@@ -6,12 +6,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from segue.core.blocks import Block
 from segue.core.document import Document
 from segue.core.errors import SegueError
 from segue.reading.chat import assistant_turns, is_chat
 from segue.reading.fields import find_content, find_field, kind_of
+from segue.reading.spacy_doc import document_from_doc
 
 Split = Literal["auto", "lines"]
+Markup = Literal["auto", "plain", "markdown", "mdx", "html", "rst", "latex"]
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class ReadOptions:
     id_field: str | None = None
     input_format: str | None = None
     """Overrides what a file's name, or the start of standard input, suggests."""
+    markup: Markup = "auto"
     every_turn: bool = False
 
 
@@ -48,8 +52,10 @@ class Record:
     permutations: tuple[tuple[int, ...], ...] = ()
     fields: Mapping[str, Any] = field(default_factory=dict)
     """Every key or column, as it came."""
-    markup: str | None = None
-    """The Markdown or HTML that `text` was taken from."""
+    markup: Markup = "auto"
+    """What `text` is written in."""
+    blocks: tuple[Block, ...] | None = None
+    """Those of `text`, if its reader has already found them."""
     turns: tuple[str, ...] = ()
     """If it is a chat, each turn of the assistant. `text` is the last."""
 
@@ -76,9 +82,8 @@ def as_record(text: Text | Document) -> Record:
     if isinstance(text, Mapping):
         return record_from_fields(text, "", ReadOptions())
     if (spacy_tokens := sys.modules.get("spacy.tokens")) and isinstance(text, spacy_tokens.Doc):
-        from segue.reading.spacy_doc import record_from_doc
-
-        return record_from_doc(text)
+        document = document_from_doc(text)
+        return Record(text=text.text) if document is None else Record(document=document)
     if isinstance(text, Iterable) and not isinstance(text, bytes | bytearray):
         sentences = tuple(text)
         if all(isinstance(sentence, str) for sentence in sentences):
@@ -116,6 +121,7 @@ def record_from_fields(fields: Mapping[str, Any], place: str, options: ReadOptio
         documents=source_documents(find_field(fields, "documents")),
         permutations=_permutations(find_field(fields, "permutations")),
         fields=fields,
+        markup=options.markup,
         turns=turns,
     )
 

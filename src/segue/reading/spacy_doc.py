@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from segue.core.document import ChainSpan, Document, Sentence, Token
-from segue.reading.record import Record
 
 if TYPE_CHECKING:
     import spacy.tokens
@@ -14,12 +13,12 @@ if TYPE_CHECKING:
 _CHAIN_PREFIXES = ("coref_clusters", "coref")
 
 
-def record_from_doc(doc: "spacy.tokens.Doc") -> Record:
-    """Segue adds what the `Doc` lacks. Offsets point into `doc.text`."""
+def document_from_doc(doc: "spacy.tokens.Doc") -> Document | None:
+    """None if it has no sentences. Segue adds what else it lacks. Offsets point into `doc.text`."""
     is_parsed = doc.has_annotation("DEP") and doc.has_annotation("POS")
     chains = _chains_by_sentence(doc) if is_parsed else {}
     if not doc.has_annotation("SENT_START"):
-        return Record(text=doc.text)
+        return None
     text, sentences, paragraph = doc.text, list[Sentence](), 0
     for span in doc.sents:
         words = [word for word in span if not word.is_space]
@@ -44,7 +43,7 @@ def record_from_doc(doc: "spacy.tokens.Doc") -> Record:
         )
     is_lost = _chain_keys(doc) and not is_parsed
     warnings = ("the Doc has no parse, so its coreference chains are not used",) if is_lost else ()
-    return Record(document=Document(tuple(sentences), warnings))
+    return Document(tuple(sentences), warnings)
 
 
 def plain_tokens(sentence: Iterable["spacy.tokens.Token"]) -> tuple[Token, ...]:

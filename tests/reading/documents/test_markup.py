@@ -1,14 +1,9 @@
 """Markdown and HTML."""
 
-import html
-
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from segue.reading.documents.offsets import locate
 from segue.reading.documents.prose import join_broken_words
-from tests.saving import SENTENCES, paragraphs_in
+from tests.saving import paragraphs_in
 
 MARKDOWN = """\
 ---
@@ -165,23 +160,3 @@ def test_offsets_point_into_the_markup(cli, tmp_path):
         'The **old** bridge was [closed](http://x.org/a_(b) "A title.") on Monday.',
         "It costs $5 or $6,\nsays `tolls.py` &amp; its in-\nspector.",
     ]
-
-
-@given(
-    st.lists(
-        st.tuples(st.sampled_from(SENTENCES), st.sampled_from([" ", "\n", "<h2>The old</h2>"]))
-    )
-)
-def test_every_sentence_is_located_exactly(pieces):
-    markup, expected = "<p>", []
-    for sentence, gap in pieces:
-        written = html.escape(sentence).replace(" the ", " <em>the</em>\n")
-        expected.append((len(markup), len(markup) + len(written)))
-        markup += written + gap
-    assert list(locate([sentence for sentence, _ in pieces], markup)) == expected
-
-
-@given(st.lists(st.text()), st.text())
-def test_spans_are_in_order_and_in_range_whatever_the_markup(sentences, markup):
-    edges = [0, *(edge for span in locate(sentences, markup) for edge in span), len(markup)]
-    assert edges == sorted(edges)

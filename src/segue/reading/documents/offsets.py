@@ -1,52 +1,175 @@
-"""Finds the sentences of a Markdown or HTML file in its markup, so that offsets point there."""
+"""Keeps track of where each character of a block's text stands in the source."""
 
 import html
 import re
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from operator import itemgetter
 
-import numpy as np
+from segue.core.blocks import Block, Run, Span
+from segue.reading.documents.prose import unbroken_spans
 
-_HIDDEN = re.compile(
-    r"<!--(?:(?!<!--).)*?-->|</?[a-zA-Z][\w:-]*(?:\s[^<>]*)?/?>"
-    r"|\]\([^()\n]*(?:\([^()\n]*\)[^()\n]*)?\)|\]\[[^\]\[\n]*\]|\[\^[^\]\[\s]+\]",
-    re.DOTALL,
-)
-_ENTITY = re.compile(r"&#?\w{1,32};")
-_ANCHOR = 24
-_MOST_LEFT_OUT = 2000
+LINE_END = re.compile(r"\r\n?|\n")
+_RESPELLED = re.compile(r"\r\n?|&#?\w{1,32};?")
 
 
-def locate(sentences: Iterable[str], markup: str) -> Iterator[tuple[int, int]]:
-    """Each sentence's span. Markup inside a sentence lies within its span."""
-    shown = _ENTITY.sub(lambda m: html.unescape(m[0])[:1].ljust(len(m[0]), "\0"), markup)
-    shown = _HIDDEN.sub(lambda m: " " * len(m[0]), shown)
-    # Wrapping, emphasis and hyphens all differ between the two, so they are left out of both.
-    kept = np.fromiter(map(_is_kept, shown), dtype=bool, count=len(shown))
-    places, letters = np.flatnonzero(kept), "".join(filter(_is_kept, shown))
-    cursor = end = 0
-    for sentence in sentences:
-        first, last = _find("".join(filter(_is_kept, sentence)), letters, cursor)
-        start = end
-        if first < last:
-            start, end, cursor = int(places[first]), int(places[last - 1]) + 1, last
-            while shown[end : end + 1] == "\0":
-                end += 1
-        yield start, end
+class LineCounter:
+    """Turns offsets into lines and columns, in one pass if they come in order."""
+
+    def __init__(self, source: str) -> None:
+        self._source, self._has_returns = source, "\r" in source
+        self._rewind()
+
+    def _rewind(self) -> None:
+        self._offset, self._line = 0, 1
+        self._line_start = int(self._source.startswith("\ufeff"))  # editors do not show the mark
+
+    def place_of(self, offset: int) -> Span:
+        if offset < self._offset:
+            self._rewind()
+        source, since = self._source, self._offset
+        if self._has_returns or source.find("\n", since, offset) >= 0:
+            for line_end in LINE_END.finditer(source, since, offset):
+                self._line, self._line_start = self._line + 1, line_end.end()
+        self._offset = offset
+        return self._line, offset - self._line_start + 1
 
 
-def _is_kept(character: str) -> bool:
-    return character.isalnum() or character in ".,;:?\"'()\u2018\u2019\u201c\u201d\u2026$!"
+class Text:
+    """Gathers a block's text piece by piece, each with its place in the source."""
+
+    def __init__(self) -> None:
+        self._pieces: list[str] = []
+        self._runs: list[Run] = []
+        self._is_literal = False
+        """Whether the last run is as long as its source, and so can be lengthened."""
+        self.size = 0
+        self.verbatim: list[Span] = []
+        self.styled: list[Span] = []
+
+    def __str__(self) -> str:
+        return "".join(self._pieces)
+
+    def add(self, piece: str, start: int, end: int | None = None) -> None:
+        """Without an `end`, the piece is spelled in the source as it is shown."""
+        if not piece:
+            return
+        end = start + len(piece) if end is None else end
+        is_literal = end - start == len(piece)
+        if is_literal and self._is_literal and self._runs[-1].end == start:
+            self._runs[-1] = Run(self._runs[-1].at, self._runs[-1].start, end)
+        else:
+            self._runs.append(Run(self.size, start, end))
+        self._pieces.append(piece)
+        self._is_literal = is_literal
+        self.size += len(piece)
+
+    def add_verbatim(self, piece: str, start: int, end: int | None = None) -> None:
+        self.verbatim.append((self.size, self.size + len(piece)))
+        self.add(piece, start, end)
+
+    def is_verbatim_after(self, index: int) -> bool:
+        return bool(self.verbatim) and self.verbatim[-1][1] > index
+
+    def add_html(self, source: str, start: int, end: int, offset: int = 0) -> None:
+        """The characters between two tags. `offset` is that of `source` in the whole file."""
+        for match in _RESPELLED.finditer(source, start, end):
+            self.add(source[start : match.start()], offset + start)
+            shown = "\n" if match[0][0] == "\r" else html.unescape(match[0])
+            self.add(shown, offset + match.start(), offset + match.end())
+            start = match.end()
+        self.add(source[start:end], offset + start)
+
+    def block(self, like: Block, span: Span | None = None) -> Block:
+        """A block with this text, which lies in `span` or else from its first word to its last."""
+        text = str(self)
+        whole = replace(
+            like,
+            text=text,
+            runs=tuple(self._runs),
+            verbatim=tuple(self.verbatim),
+            styled=_merged(self.styled),
+        )
+        first, stop = len(text) - len(text.lstrip()), len(text.rstrip())
+        if span:
+            whole = replace(whole, start=span[0], end=span[1])
+        if not first and stop == len(text) and span:
+            return whole
+        block = cut(whole, [(first, stop)] if first < stop else [])
+        return replace(block, start=span[0], end=span[1]) if span else block
 
 
-def _find(wanted: str, letters: str, cursor: int) -> tuple[int, int]:
-    """The whole sentence, or else its two ends around what was left out, such as a note's mark."""
-    reach = len(wanted) + _MOST_LEFT_OUT
-    for size in (_ANCHOR, _ANCHOR // 4):
-        if (head := letters.find(wanted[:size], cursor)) < 0:
-            continue
-        if (whole := letters.find(wanted, head, head + reach)) >= 0:
-            return whole, whole + len(wanted)
-        for tail in (wanted[-_ANCHOR:], wanted[-_ANCHOR // 4 :], wanted[-1:]):
-            if (found := letters.find(tail, head + len(wanted) - len(tail), head + reach)) >= 0:
-                return head, found + len(tail)
-    return cursor, cursor
+def cut(block: Block, kept: Sequence[Span]) -> Block:
+    """The block with only these spans of its text, which are in order."""
+    text = Text()
+    runs = block.runs or (Run(0, block.start, block.start + len(block.text)),)
+    index = max(bisect_right(runs, kept[0][0], key=itemgetter(0)) - 1, 0) if kept else 0
+    for first, stop in kept:
+        while first < stop:
+            while index + 1 < len(runs) and runs[index + 1].at <= first:
+                index += 1
+            last = min(stop, runs[index + 1].at) if index + 1 < len(runs) else stop
+            start, end = block.source_of(first)[0], block.source_of(last - 1)[1]
+            text.add(block.text[first:last], start, end)
+            first = last
+    placed = text._runs
+    return replace(
+        block,
+        text=str(text),
+        runs=tuple(placed),
+        start=placed[0].start if placed else block.start,
+        end=placed[-1].end if placed else block.start,
+        verbatim=_moved(block.verbatim, kept),
+        styled=_moved(block.styled, kept),
+    )
+
+
+def slices(block: Block, spans: Iterable[Span]) -> Iterator[Block]:
+    """A block for each span of the text, with the markup that touches its ends."""
+    for first, stop in spans:
+        near = replace(
+            block,
+            verbatim=_overlapping(block.verbatim, first, stop),
+            styled=_overlapping(block.styled, first, stop),
+        )
+        yield replace(
+            cut(near, [(first, stop)]),
+            start=block.source_of(first - 1)[1] if first else block.start,
+            end=block.source_of(stop)[0] if stop < len(block.text) else block.end,
+        )
+
+
+def _overlapping(spans: tuple[Span, ...], first: int, stop: int) -> tuple[Span, ...]:
+    return spans[max(bisect_left(spans, (first,)) - 1, 0) : bisect_left(spans, (stop,))]
+
+
+def with_words_mended(blocks: Sequence[Block]) -> list[Block]:
+    """Joins the words of prose that are hyphenated at a line's end."""
+    spans = unbroken_spans([block.text if block.is_prose else "" for block in blocks])
+    return [
+        replace(cut(block, kept), start=block.start, end=block.end) if kept else block
+        for block, kept in zip(blocks, spans, strict=True)
+    ]
+
+
+def _moved(spans: Sequence[Span], kept: Sequence[Span]) -> tuple[Span, ...]:
+    """Where spans, which are in order and apart, lie in the text that is kept."""
+    edges: list[int] = []
+    index = before = 0
+    for edge in (edge for span in spans for edge in span):
+        while index < len(kept) and kept[index][1] < edge:
+            before += kept[index][1] - kept[index][0]
+            index += 1
+        edges.append(before + (max(edge - kept[index][0], 0) if index < len(kept) else 0))
+    return tuple(span for span in zip(edges[::2], edges[1::2], strict=True) if span[0] < span[1])
+
+
+def _merged(spans: Iterable[Span]) -> tuple[Span, ...]:
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and start < merged[-1][1]:
+            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
+        else:
+            merged.append((start, end))
+    return tuple(merged)

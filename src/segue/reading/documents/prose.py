@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+from segue.core import blocks as core
 from segue.core.limits import MAX_DOCUMENT_CHARACTERS
 from segue.reading.decoding import too_long
 from segue.reading.record import ReadOptions, Record
@@ -15,6 +17,7 @@ _STOP = re.compile(r"[.!?\u2026][\"')\]\u2019\u201d\u00bb]*\s*$")
 _MAX_HEADING_WORDS = 20
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _BROKEN_WORD = re.compile(r"(?<![\w-])([\w-]*\w)([-\u2010\u00ad]) *\n\s*(?=(\w+(?:-\w)?))")
+_LINE_END_HYPHEN = re.compile(r"[-\u2010\u00ad] *\n")
 _SUSPENDING = frozenset({"and", "or", "und", "oder"})
 _COMPOUND_STARTS = re.compile(
     r"well|self|half|cross|high|low|long|short|so|non|one|two|three|four|five|six"
@@ -30,9 +33,28 @@ class Block(NamedTuple):
     is_item: bool = False
 
 
-def prose_record(
-    blocks: Iterable[Block], name: str, options: ReadOptions, markup: str | None = None
-) -> Record:
+def record_of_blocks(blocks: Iterable[core.Block], name: str, options: ReadOptions) -> Record:
+    """For a format whose source is no text: offsets point into the blocks' texts, joined."""
+    pieces: list[str] = []
+    placed: list[core.Block] = []
+    size = 0
+    for block in blocks:
+        text = "\n".join(" ".join(line.split()) for line in block.text.split("\n")).strip()
+        if not text and not block.is_opaque and block.kind != core.Kind.RULE:
+            continue
+        if size + len(text) > MAX_DOCUMENT_CHARACTERS:
+            raise too_long(name)
+        if text and block.kind != core.Kind.OMITTED:
+            pieces.append(text)
+            placed.append(replace(block, text=text, start=size, end=size + len(text)))
+            size += len(text) + 2
+        else:
+            placed.append(replace(block, text=text, start=max(size - 2, 0), end=max(size - 2, 0)))
+    text = "\n\n".join(pieces)
+    return Record(id=name, text=text, split=options.split, markup="plain", blocks=tuple(placed))
+
+
+def prose_record(blocks: Iterable[Block], name: str, options: ReadOptions) -> Record:
     pieces: list[str] = []
     size, in_list = 0, False
     for text, is_item in blocks:
@@ -44,7 +66,7 @@ def prose_record(
         marker = "- " if is_item and options.split == "auto" else ""
         pieces += ["\n" if is_item and in_list else "\n\n", marker + text]
         in_list = is_item
-    return Record(id=name, text="".join(pieces[1:]), split=options.split, markup=markup)
+    return Record(id=name, text="".join(pieces[1:]), split=options.split, markup="plain")
 
 
 def ends_sentence(text: str) -> bool:
@@ -59,17 +81,25 @@ def could_be_heading(text: str) -> bool:
 
 def join_broken_words(texts: Sequence[str]) -> list[str]:
     """Mends words hyphenated at a line's end. The document's own spelling decides if it can."""
-    if not any(_BROKEN_WORD.search(text) for text in texts):
-        return list(texts)
+    return [
+        "".join(text[start:end] for start, end in kept) if kept else text
+        for text, kept in zip(texts, unbroken_spans(texts), strict=True)
+    ]
+
+
+def unbroken_spans(texts: Sequence[str]) -> list[list[core.Span]]:
+    """What stays of each text when its broken words are mended; no spans if it has none."""
+    if not any(map(_LINE_END_HYPHEN.search, texts)):
+        return [[] for _ in texts]
     spelled = {word for text in texts for word in _WORD.findall(text.lower())}
 
-    def mended(match: re.Match[str]) -> str:
+    def cut(match: re.Match[str]) -> core.Span:
         start, hyphen, end = match.groups()
         left, right = start.lower(), end.lower()
         if hyphen == "\u00ad" or left + right in spelled:
-            return start
+            return match.start(2), match.end()
         if right in _SUSPENDING:
-            return f"{start}- "
+            return match.end(), match.end()
         is_compound = (
             f"{left}-{right}" in spelled
             or not (left + right).isalpha()
@@ -78,6 +108,10 @@ def join_broken_words(texts: Sequence[str]) -> list[str]:
             or _COMPOUND_STARTS.fullmatch(left)
             or _COMPOUND_ENDS.fullmatch(right)
         )
-        return f"{start}-" if is_compound else start
+        return match.end(2) if is_compound else match.start(2), match.end()
 
-    return [_BROKEN_WORD.sub(mended, text) for text in texts]
+    def kept(text: str) -> list[core.Span]:
+        edges = [edge for match in _BROKEN_WORD.finditer(text) for edge in cut(match)]
+        return list(zip([0, *edges[1::2]], [*edges[::2], len(text)], strict=True)) if edges else []
+
+    return list(map(kept, texts))

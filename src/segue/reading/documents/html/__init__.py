@@ -1,0 +1,1 @@
+"""HTML: the running text of a page, without its furniture."""

@@ -1,0 +1,190 @@
+"""Which parts of a page are its running text, and which its furniture."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from lxml import etree
+
+from segue.core.blocks import Kind
+from segue.reading.documents.html.tree import Element, Page
+from segue.reading.documents.layout import ends_sentence
+from segue.reading.documents.nesting import Nesting
+from segue.reading.documents.prose import CLOSING_MARKS
+
+
+def _any_of(names: str) -> re.Pattern[str]:
+    return re.compile("|".join(names.split()), re.IGNORECASE)
+
+
+def _set(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+_HEADINGS = _set("h1 h2 h3 h4 h5 h6 summary dt")
+BLOCK_TAGS = _HEADINGS | _set(
+    "body main article section div p blockquote ul ol li dl dd hr center details form fieldset "
+    "table tr td th pre figure figcaption caption nav header footer aside address hgroup"
+)
+_NOT_SHOWN = _set(
+    "head title script style noscript template svg iframe object canvas audio video dialog "
+    "button select textarea label legend rt rp del annotation annotation-xml"
+)
+_FURNITURE_TAGS = {
+    "nav": "navigation",
+    "menu": "navigation",
+    "header": "a header",
+    "footer": "a footer",
+    "aside": "an aside",
+    "address": "an address",
+    "figcaption": "a caption",
+    "caption": "a caption",
+}
+_FURNITURE_ROLES = _any_of(
+    "navigation banner contentinfo complementary search dialog menu menubar "
+    "doc-(noteref|footnote|endnotes?|bibliography|toc|pagebreak|pageheader|pagefooter)"
+)
+_FURNITURE_NAMES = _any_of(
+    r"((site|page|main|top)[-_]?)?(nav|navbar|navigation|menu|header|footer|sidebar) "
+    r"breadcrumbs? toc cookie.* skip-link sr-only visually-hidden caption byline "
+    r"references? reflist navbox hatnote mw-editsection page-?num(ber)? admonition-title "
+    r"(sub)?title Mso(Title|Subtitle|Caption|Toc.*|Header|Footer)"
+)
+_NOTES = _any_of(r"(foot|end)notes?([-_].*)? Mso(Foot|End)note.*")
+_COMMENTS = _any_of(
+    r"(.*[-_])?comments?([-_]?(list|area|section|thread|wrap(per)?|container|block|body|\d+))? "
+    r"disqus([-_].*)? dsq-.* respond replies responses discussion commento utterances giscus"
+)
+_STATES = re.compile(r"(has|with|no|show|allow|enable|tag|category)[-_]", re.IGNORECASE)
+_CODE_NAMES = re.compile(r"code|highlight|lang|source|syntax|pretty|console|literal", re.I)
+_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|mso-list\s*:\s*ignore", re.I)
+_NOTE_MARK = re.compile(r"\[\w{1,3}\]|\[citation needed\]|[*\u2020\u2021]")
+_SENTENCE_END = re.compile(r"[^\W\d]{2}[.!?\u3002]")
+_CODE_SIGNS = re.compile(r"[={}_\\$|#]|;\s*\n|\w\(")
+
+
+class Whole(NamedTuple):
+    """What an element is, if it is not read as running text."""
+
+    kind: Kind
+    reason: str = ""
+
+
+def _omitted(reason: str) -> Whole:
+    return Whole(Kind.OMITTED, reason)
+
+
+class Content:
+    def __init__(self, page: Page, is_fragment: bool = False) -> None:
+        self._page, self._is_fragment = page, is_fragment
+        self._prose = self._measure()
+        self._total = self._prose[page.root]
+        self._main = page.root if is_fragment else self._marked_content()
+        self._around = set(self._main.iterancestors())
+
+    def _measure(self) -> Counter[Element]:
+        """How many characters of sentences each element holds."""
+        sizes, open_sizes = Counter[Element](), [0]
+        walker = etree.iterwalk(self._page.root, events=("start", "end"))
+        for event, element in walker:
+            if event == "start":
+                is_read = element.tag not in _NOT_SHOWN and element.tag not in _HEADINGS
+                if not is_read:
+                    walker.skip_subtree()
+                open_sizes.append(self._size(element.text) if is_read else 0)
+            else:
+                if size := open_sizes.pop():
+                    sizes[element] = size
+                open_sizes[-1] += size + self._size(element.tail)
+        return sizes
+
+    def _size(self, tokens: str | None) -> int:
+        text = self._page.spelled(tokens) if tokens else ""
+        return len(text.strip()) if _SENTENCE_END.search(text) else 0
+
+    def _share(self, element: Element) -> float:
+        return self._prose[element] / self._total if self._total else 0.0
+
+    def _marked_content(self) -> Element:
+        root = self._page.root
+        for path in (
+            "//main[not(@hidden)] | //*[@role='main']",
+            "//article[not(ancestor::article)]",
+        ):
+            found = root.xpath(path)
+            if len(found) == 1 and (not self._total or self._share(found[0]) >= 0.25):
+                return found[0]
+        return root
+
+    def is_menu(self, text: str, nesting: Nesting) -> bool:
+        """For a block of nothing but links."""
+        return not self._is_fragment or not ends_sentence(text.strip())
+
+    def taken_whole(self, element: Element) -> Whole | None:
+        tag, role = element.tag, element.get("role", "")
+        if element is self._main or element in self._around:
+            return None
+        if tag in _NOT_SHOWN or "hidden" in element.attrib:
+            return _omitted("not shown as text")
+        if _HIDDEN.search(element.get("style", "")):
+            return _omitted("not shown as text")
+        if element.getparent() in self._around:
+            return _omitted("outside the page's main text")
+        if tag in ("sup", "a") and self._is_note_mark(element):
+            return _omitted("a note's mark")
+        if reason := self._furniture(element, role):
+            return _omitted(reason)
+        if tag in _HEADINGS or role == "heading":
+            return Whole(Kind.HEADING)
+        if tag == "pre":
+            return Whole(Kind.PARAGRAPH if self._is_typed_prose(element) else Kind.CODE)
+        if role == "table" or (tag == "table" and not self._lays_out(element, role)):
+            return Whole(Kind.TABLE)
+        return {"figure": Whole(Kind.FIGURE), "hr": Whole(Kind.RULE)}.get(tag)
+
+    def _furniture(self, element: Element, role: str) -> str | None:
+        names = [*element.get("class", "").split(), element.get("id", "")]
+        if element.tag in ("a", "span", "em", "i", "cite"):  # here, names mark words of a sentence
+            starts = ("footnote", "msofootnote", "sr-only", "headerlink")
+            is_mark = role == "doc-noteref" or any(n.lower().startswith(starts) for n in names)
+            return "a note's mark" if is_mark else None
+        if any(map(_NOTES.fullmatch, names)):
+            return "a footnote"
+        if any(_COMMENTS.fullmatch(name) and not _STATES.match(name) for name in names):
+            return "readers' comments" if self._share(element) < 1 else None
+        # Themes also put such names and tags on a wrapper of the whole text.
+        if self._share(element) > 0.5 or element.tag in _HEADINGS:
+            return None
+        if element.tag == "header" and element.getparent() is self._main is not self._page.root:
+            return None
+        if _FURNITURE_ROLES.fullmatch(role) or any(map(_FURNITURE_NAMES.fullmatch, names)):
+            return "the page's furniture"
+        return _FURNITURE_TAGS.get(element.tag)
+
+    def _lays_out(self, table: Element, role: str) -> bool:
+        if role in ("presentation", "none"):
+            return True
+        if self._is_fragment or table.xpath("tr/th | */tr/th | thead | caption"):
+            return False
+        return self._share(table) > 0.5
+
+    def _is_typed_prose(self, element: Element) -> bool:
+        if self._is_fragment or element.find("code") is not None:
+            return False
+        if _CODE_NAMES.search(element.get("class", "") + element.getparent().get("class", "")):
+            return False
+        text = self._page.spelled("".join(element.itertext()))
+        return self._share(element) > 0.5 and len(_CODE_SIGNS.findall(text)) <= len(text) / 200
+
+    def _is_note_mark(self, element: Element) -> bool:
+        if len(element) > 3 or any(len(child) > 3 for child in element):
+            return False
+        text = self._page.spelled("".join(element.itertext())).strip()
+        if element.tag == "a":
+            raised = element.find("sup") is not None and len(text) <= 3
+            is_mark = raised or bool(_NOTE_MARK.match(text))
+            return element.get("href", "").startswith("#") and is_mark
+        previous = element.getprevious()
+        before = self._page.spelled(element.getparent().text if previous is None else previous.tail)
+        after_punctuation = before.endswith(CLOSING_MARKS)
+        return after_punctuation or element.find(".//a") is not None or bool(_NOTE_MARK.match(text))

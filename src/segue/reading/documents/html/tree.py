@@ -1,0 +1,68 @@
+"""A page's tree, in which every stretch of text still knows its place in the source."""
+
+import re
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from lxml import etree
+
+from segue.core.blocks import Span
+from segue.core.errors import SegueError
+from segue.core.limits import MAX_HTML_NESTING
+
+Element: TypeAlias = etree._Element
+
+# HTML's tokeniser, as far as it takes to tell text from what is none.
+_NOT_TEXT = re.compile(
+    r"""<(?: !--(?:-?>|.*?(?:--!?>|\Z))
+          | (script|style)(?=[\s/>]).*?(?:</\1[^>]*>|\Z)
+          | /?[a-z](?>(?:[^>=]+|=\s*(?:"[^"]*"?|'[^']*'?)?)*)(?:>|\Z)
+          | [!?/][^>]*(?:>|\Z) )""",
+    re.VERBOSE | re.DOTALL | re.IGNORECASE,
+)
+_CLOSING = re.compile(r"</(body|html)\s*>", re.IGNORECASE)
+_TOKEN = re.compile(r"\ue000(\d+)-(\d+);")
+_VISIBLE = re.compile(r"[^ \t\r\n\f\ufeff]")
+
+
+class Page:
+    """lxml keeps no offsets. So it is given each text's span in place of the text itself."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+        pieces, start = [], 0
+        for tag in _NOT_TEXT.finditer(source):
+            pieces.append(self._token(start, tag.start()))
+            # Browsers read on past the closing tags; libxml2 would stop there.
+            if not tag[1] and tag[0][1] not in "!?" and not _CLOSING.match(tag[0]):
+                pieces.append(tag[0].replace("\ue000", ""))
+            start = tag.end()
+        pieces.append(self._token(start, len(source)))
+        parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
+        root = etree.fromstring(f"{''.join(pieces)} ".encode(errors="replace"), parser)
+        self.root: Element = etree.Element("html") if root is None else root
+        depth = 0
+        for event, _ in etree.iterwalk(self.root, events=("start", "end")):
+            depth += 1 if event == "start" else -1
+            if depth > MAX_HTML_NESTING:
+                raise SegueError(
+                    f"the text is nested over the limit of {MAX_HTML_NESTING:,} levels"
+                )
+
+    def _token(self, start: int, end: int) -> str:
+        """White space alone stays white space, since text would open the body or a paragraph."""
+        if start == end:
+            return ""
+        return f"\ue000{start}-{end};" if _VISIBLE.search(self.source, start, end) else " "
+
+    def spans(self, tokens: str | None) -> Iterator[Span | None]:
+        """Those of an element's `text` or `tail`. None stands for white space."""
+        for index, part in enumerate(parts := _TOKEN.split(tokens or "")):
+            if index % 3 == 1:
+                yield int(part), int(parts[index + 1])
+            elif index % 3 == 0 and part:
+                yield None
+
+    def spelled(self, tokens: str | None) -> str:
+        """An element's `text` or `tail` as it is in the source, entities and all."""
+        return _TOKEN.sub(lambda span: self.source[int(span[1]) : int(span[2])], tokens or "")
