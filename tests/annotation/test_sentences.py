@@ -8,10 +8,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import segue
+from segue.annotation.annotator import segment
 from segue.annotation.normalise import collapse_space, normalise
-from segue.annotation.sentences import given_sentences, split_lines, split_text
+from segue.annotation.sentences import given_sentences, split_text
 from segue.languages import ENGLISH
+from segue.reading.record import Record
 from tests.texts import BEES, BRIDGE
+
+
+def split_lines(text):
+    return segment(Record(text=text, split="lines"), ENGLISH).sentences
 
 
 def split(text):

@@ -19,6 +19,7 @@ from segue.ordering.options import OrderOptions
 from segue.reading.decoding import decode
 from segue.reading.formats import read_stream
 from segue.reading.record import BadRecord, ReadOptions, Record, read_fields
+from segue.reading.typescript import editable
 from segue.reading.values import parse_json
 from segue.reporting.html.report import ReportTask, render_text
 from segue.server.drafts import after_move
@@ -89,7 +90,7 @@ def prose_of(asked: Asked) -> Row:
         raise SegueError(record.error)
     sentences = record.document.texts if record.document else record.sentences or ()
     return {
-        "text": " ".join(sentences) if record.text is None else record.text,
+        "text": " ".join(sentences) if record.text is None else editable(record),
         "warnings": [str(w.message) for w in caught if w.category is SegueWarning],
     }
 

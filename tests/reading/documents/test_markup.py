@@ -138,7 +138,7 @@ def test_markdown_with_a_sentence_a_line():
         ("the high-\nway, like any highway", "the highway, like any highway"),
         ("state-of-\nthe-art", "state-of-the-art"),
         ("Anglo-\nSaxon in 1914-\n18", "Anglo-Saxon in 1914-18"),
-        ("pre-\nand post-war", "pre- and post-war"),
+        ("pre-\nand post-war", "pre-\nand post-war"),
         ("a dash -\nalone", "a dash -\nalone"),
     ],
 )

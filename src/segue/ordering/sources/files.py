@@ -8,6 +8,7 @@ from pathlib import Path
 from segue.core.errors import SetupError
 from segue.reading.fields import find_field
 from segue.reading.record import BadRecord, Record, SourceDocument
+from segue.reading.typescript import plain_prose
 
 _DATE_IN_NAME = re.compile(
     r"(?<!\d)((?:19|20)\d\d)([-_.]?)(0[1-9]|1[0-2])\2(0[1-9]|[12]\d|3[01])(?!\d)"
@@ -41,7 +42,7 @@ def with_documents(
 
 def _text(record: Record) -> str:
     if record.text is not None:
-        return record.text
+        return plain_prose(record)
     return "\n\n".join(record.document.texts if record.document else record.sentences or ())
 
 

@@ -50,9 +50,8 @@ def by_lines(block: Block, bold: Sequence[Span], level: int) -> Iterator[Block]:
         elif not parts or after_heading:
             parts.append((block, start, end))
         else:
-            is_label = (
-                start in bold_ends and ":" in text[bold_ends[start] - 1 : bold_ends[start] + 1]
-            )
+            label_end = bold_ends.get(start, 0)
+            is_label = label_end > 0 and ":" in text[label_end - 1 : label_end + 1]
             after_label = bold_ends.get(lines[index - 1][0], 0) >= lines[index - 1][1] - 1
             is_early = breaks_early(previous.ljust(widths[index - 1]), line, width)
             is_apart = is_label or is_early or (after_label and not line[0].islower())

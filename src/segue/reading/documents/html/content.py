@@ -91,16 +91,18 @@ class Content:
                 is_read = element.tag not in _NOT_SHOWN and element.tag not in _HEADINGS
                 if not is_read:
                     walker.skip_subtree()
-                open_sizes.append(self._size(element.text) if is_read else 0)
+                open_sizes.append(self._size(element.text, element) if is_read else 0)
             else:
                 if size := open_sizes.pop():
                     sizes[element] = size
-                open_sizes[-1] += size + self._size(element.tail)
+                open_sizes[-1] += size + self._size(element.tail, element.getparent())
         return sizes
 
-    def _size(self, tokens: str | None) -> int:
+    def _size(self, tokens: str | None, parent: Element) -> int:
         text = self._page.spelled(tokens) if tokens else ""
-        return len(text.strip()) if _SENTENCE_END.search(text) else 0
+        return (
+            len(text.strip()) * (8 if parent.tag == "p" else 1) if _SENTENCE_END.search(text) else 0
+        )
 
     def _share(self, element: Element) -> float:
         return self._prose[element] / self._total if self._total else 0.0
