@@ -100,9 +100,9 @@ class Content:
 
     def _size(self, tokens: str | None, parent: Element) -> int:
         text = self._page.spelled(tokens) if tokens else ""
-        return (
-            len(text.strip()) * (8 if parent.tag == "p" else 1) if _SENTENCE_END.search(text) else 0
-        )
+        if parent is not None and parent.tag in ("p", "b", "i", "em"):
+            return 4 * len(text.strip())
+        return len(text.strip()) if _SENTENCE_END.search(text) else 0
 
     def _share(self, element: Element) -> float:
         return self._prose[element] / self._total if self._total else 0.0
