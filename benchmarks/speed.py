@@ -24,10 +24,10 @@ from segue.annotation.annotator import segment
 from segue.batch.workers import keep_to_one_thread
 from segue.evaluation.shuffles import Protocol, measure, summarise
 from segue.languages import ENGLISH
-from segue.languages.language import Package
 from segue.learning.multiple_ranks import Example, choose_setting, discrimination
 from segue.learning.permutations import permutations_for, with_original
-from segue.pretrained.spacy_packages import pinned_folder
+from segue.pretrained.loading import folder_of
+from segue.pretrained.rows import spacy_package
 from segue.reading.record import Record
 
 MODELS = ("fast", "grid", "light")
@@ -36,8 +36,12 @@ REQUIREMENTS = {
     "TextDescriptives": ["textdescriptives==2.8.4"],
     "SentenceTransformers": ["sentence-transformers", "torch==2.13.0"],
 }
-WITH_VECTORS = Package(
-    "en_core_web_md", "3.8.0", "7f17980c348cfb26040533a7f94aa228740375c5645256b1861a52a546f14a6c"
+WITH_VECTORS = spacy_package(
+    "en_core_web_md",
+    "3.8.0",
+    "7f17980c348cfb26040533a7f94aa228740375c5645256b1861a52a546f14a6c",
+    megabytes=33,
+    licence="MIT",
 )
 PROTOCOL = Protocol(tasks=["discrimination"])
 ROUNDS, WARM_UP_A_FILE, GRAPH_VARIANTS = 5, 3, 6
@@ -110,8 +114,8 @@ def main() -> None:
     tokens = sum(len(tokenizer(" ".join(record.sentences))) for record in tests)
     peers = {
         "SentenceTransformers": "sentence-transformers/all-MiniLM-L6-v2",
-        "TextDescriptives": pinned_folder(WITH_VECTORS),
-        "Trunajod": pinned_folder(ENGLISH.pipeline),
+        "TextDescriptives": folder_of(WITH_VECTORS),
+        "Trunajod": folder_of(ENGLISH.pipeline),
     }
     if given.quick:
         peers = {"Trunajod": peers["Trunajod"]}

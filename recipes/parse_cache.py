@@ -9,7 +9,7 @@ from dataclasses import replace
 from segue.annotation.annotator import Annotator, segment
 from segue.core.document import Document, Token
 from segue.languages import get_language
-from segue.pretrained.spacy_packages import cache_folder
+from segue.pretrained.fetching import cache_folder
 from segue.reading.record import Record
 
 

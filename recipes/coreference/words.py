@@ -9,7 +9,8 @@ from sklearn.linear_model import LogisticRegression
 from segue.core.arrays import Arrays, Floats
 from segue.languages import ENGLISH
 from segue.languages.language import words
-from segue.pretrained.word_pieces import base_file
+from segue.pretrained.loading import folder_of
+from segue.pretrained.rows import MINILM
 
 VECTOR_WIDTH = 48
 # Model-labelled seed words, from which a probe spreads gender and animacy to every other word.
@@ -48,9 +49,9 @@ PRONOUN_GENDERS = {
 
 def word_arrays() -> Arrays:
     """For each whole word that MiniLM has: its main components, and its chances of each gender."""
-    vocabulary = json.loads(base_file("tokenizer.json").read_bytes())["model"]["vocab"]
+    vocabulary = json.loads((folder_of(MINILM) / "tokenizer.json").read_bytes())["model"]["vocab"]
     whole = sorted(word for word in vocabulary if word.isalpha() and word.isascii())
-    table = load_file(base_file("model.safetensors"))["embeddings.word_embeddings.weight"]
+    table = load_file(folder_of(MINILM) / "model.safetensors")["embeddings.word_embeddings.weight"]
     vectors = table[[vocabulary[word] for word in whole]]
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     vectors -= vectors.mean(axis=0)

@@ -20,7 +20,9 @@ from recipes.light.network import MAX_PIECES, Encoder, Heads
 from recipes.prose import Text, read_prose
 from segue.annotation.normalise import normalise
 from segue.core.order_tables import all_pairs
-from segue.pretrained.word_pieces import base_file, split_pieces
+from segue.pretrained.loading import folder_of
+from segue.pretrained.rows import MINILM
+from segue.pretrained.word_pieces import split_pieces
 from segue.scorers.common.overlap import Overlap
 
 STEPS = 7_000
@@ -93,7 +95,7 @@ class Network(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.encoder = Encoder(load_file(base_file("model.safetensors")))
+        self.encoder = Encoder(load_file(folder_of(MINILM) / "model.safetensors"))
         self.heads = Heads()
         self.register_buffer("rarity", torch.zeros(VOCABULARY_SIZE))
 

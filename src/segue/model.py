@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
@@ -80,7 +80,8 @@ class Model:
         return _warned(self.order_records([record], options)[0])
 
     def save(self, folder: str | PathLike[str]) -> None:
-        write_model(self.state, Path(folder))
+        rows = self.state.pretrained or list(map(asdict, self.scorer.pretrained))
+        write_model(replace(self.state, pretrained=rows), Path(folder))
 
     def annotate(self, records: Sequence[Record]) -> list[Document]:
         return self.scorer.annotate(records)

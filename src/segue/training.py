@@ -49,7 +49,7 @@ def train(
     sourced = [r for r in records if r.documents] if chosen.signal(records) == "orders" else []
     # The base model gives the evidence: the new one has seen these texts, and seems too good.
     state = with_source_weights(state, base, gather_examples(base, sourced))
-    return build(state, f"trained-{state.kind}", base.pipeline)
+    return build(replace(state, pretrained=[]), f"trained-{state.kind}", base.pipeline)
 
 
 def with_source_weights(state: ModelState, base: Scorer, examples: Sequence[Example]) -> ModelState:

@@ -7,7 +7,7 @@ from segue.annotation.parser import Parser
 from segue.annotation.word_rules import WordRules
 from segue.core.errors import SetupError
 from segue.languages import ENGLISH
-from segue.pretrained.spacy_packages import default_pipeline
+from segue.pretrained.loading import pipeline_of
 from segue.reading.spacy_doc import plain_tokens
 from tests import texts
 
@@ -24,7 +24,7 @@ SENTENCES = [*TRICKY, *(sentence for text in texts.ALL for sentence in text)]
 
 @pytest.fixture(scope="module")
 def nlp():
-    return spacy.load(default_pipeline(ENGLISH))
+    return spacy.load(pipeline_of(ENGLISH.pipeline))
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +49,7 @@ def test_parses_are_those_of_the_untouched_pipeline(nlp, parser, monkeypatch):
 
 
 def test_rules_that_see_more_than_a_word_are_not_remembered():
-    nlp = spacy.load(default_pipeline(ENGLISH), exclude=["ner"])
+    nlp = spacy.load(pipeline_of(ENGLISH.pipeline), exclude=["ner"])
     nlp.get_pipe("attribute_ruler").add([[{"IS_SENT_START": True}]], {"LEMMA": "first"})
     assert not WordRules.suit(nlp)
 

@@ -10,12 +10,12 @@ import segue
 from segue.annotation.parser import Parser
 from segue.integrations.spacy_component import make_component
 from segue.languages import ENGLISH
-from segue.pretrained.spacy_packages import default_pipeline
+from segue.pretrained.loading import pipeline_of
 from tests import texts
 
 
 def test_the_docs_own_parse_is_used(monkeypatch, grid_model):
-    nlp = spacy.load(default_pipeline(ENGLISH), exclude=["ner"])
+    nlp = spacy.load(pipeline_of(ENGLISH.pipeline), exclude=["ner"])
     nlp.add_pipe("segue", config={"model": "grid"})
     expected = grid_model.score(texts.KITTEN).score
     monkeypatch.setattr(Parser, "parse", lambda *_: pytest.fail("parsed a second time"))

@@ -1,19 +1,28 @@
-"""Fetching from a conda channel that the tests build, and serve on loopback."""
+"""Fetching from a conda channel and a model hub that the tests build, and serve on loopback."""
 
 import hashlib
 import io
 import json
 import multiprocessing
+import os
+import signal
+import ssl
+import subprocess
+import sys
 import tarfile
 import threading
+from contextlib import suppress
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
+import trustme
 
 from segue.core.errors import SetupError
-from segue.languages import ENGLISH, Package
-from segue.pretrained.spacy_packages import default_pipeline, pinned_folder
+from segue.pretrained import fetching
+from segue.pretrained.loading import folder_of, pipeline_of, weights_of
+from segue.pretrained.rows import Pretrained, spacy_package
 
 ARCHIVE = "spacy-model-xx_tiny-1.0.0-0.tar.bz2"
 CONTENT = bytes(range(256)) * 100
@@ -29,22 +38,43 @@ def build_archive(content):
 
 
 GOOD = build_archive(CONTENT)
-TINY = Package("xx_tiny", "1.0.0", hashlib.sha256(GOOD).hexdigest())
+TINY = spacy_package("xx_tiny", "1.0.0", hashlib.sha256(GOOD).hexdigest(), 1, "MIT")
 LISTING = {"name": "spacy-model-xx_tiny", "version": "1.0.0", "build": "0", "build_number": 0}
-INDEX = json.dumps({"packages": {ARCHIVE: LISTING | {"sha256": TINY.sha256}}}).encode()
+INDEX = json.dumps(
+    {"packages": {ARCHIVE: LISTING | {"sha256": TINY.checksums["archive"]}}}
+).encode()
+
+
+REVISION = "1" * 40
+CHECKSUM = hashlib.sha256(CONTENT).hexdigest()
+NETWORK = Pretrained("huggingface", "a/b", REVISION, {"weights": CHECKSUM}, 1, "MIT", "MODEL_DIR")
 
 
 class Channel(BaseHTTPRequestHandler):
-    def do_GET(self):
-        server = self.server
-        body = {"/noarch/repodata.json": INDEX, f"/noarch/{ARCHIVE}": server.archive}.get(self.path)
-        if body is None:
+    def do_HEAD(self):
+        files = {
+            "/noarch/repodata.json": INDEX,
+            f"/noarch/{ARCHIVE}": self.server.archive,
+            f"/a/b/resolve/{REVISION}/weights": self.server.weights,
+        }
+        if (body := files.get(self.path)) is None:
             return self.send_error(404)
-        server.downloads += body is server.archive
         self.send_response(200)
         self.send_header("Content-Length", str(len(body)))
+        self.send_header("ETag", hashlib.sha256(body).hexdigest())
+        self.send_header("X-Repo-Commit", REVISION)
         self.end_headers()
-        return self.wfile.write(body[: server.cut] if body is server.archive else body)
+        return body
+
+    def do_GET(self):
+        server, body = self.server, self.do_HEAD()
+        if body is server.archive:
+            server.downloads += 1
+            server.asked.set()
+            server.may_answer.wait()
+            body = body[: len(body) // 2] if server.downloads <= server.cuts else body
+        with suppress(OSError):  # the client may have gone
+            self.wfile.write(body or b"")
 
     def log_message(self, *_):
         pass
@@ -52,6 +82,7 @@ class Channel(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
+    monkeypatch.setattr(fetching, "PAUSES", (0, 0))
     monkeypatch.setenv("SEGUE_CACHE_DIR", str(tmp_path / "cache"))
     monkeypatch.setenv("SEGUE_CONDA_CHANNEL", (tmp_path / "no-channel").as_uri())
     return tmp_path / "cache"
@@ -60,11 +91,14 @@ def cache(tmp_path, monkeypatch):
 @pytest.fixture
 def channel(cache, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Channel) as server:
-        server.archive, server.cut, server.downloads = GOOD, None, 0
+        server.archive, server.weights, server.cuts, server.downloads = GOOD, CONTENT, 0, 0
+        server.asked, server.may_answer = threading.Event(), threading.Event()
+        server.may_answer.set()
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         monkeypatch.setenv("SEGUE_CONDA_CHANNEL", f"http://127.0.0.1:{server.server_port}")
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")
         yield server
+        server.may_answer.set()
         server.shutdown()
 
 
@@ -73,50 +107,54 @@ def contents(cache):
 
 
 def test_a_pipeline_is_fetched_once_and_says_so(cache, channel, capsys):
-    language = replace(ENGLISH, pipeline=TINY)
-    assert default_pipeline(language) == default_pipeline(language) == str(cache / "xx_tiny-1.0.0")
+    assert pipeline_of(TINY) == pipeline_of(TINY) == str(cache / "xx_tiny-1.0.0")
     assert (cache / "xx_tiny-1.0.0" / "weights").read_bytes() == CONTENT
     assert channel.downloads == 1
-    assert capsys.readouterr() == ("", "segue: fetching xx_tiny, once\n")
+    assert capsys.readouterr() == ("", "segue: fetching xx_tiny (1 MB), once\n")
 
 
 def test_without_a_channel_the_error_names_the_fixes(cache):
     with pytest.raises(SetupError, match=r"network once.*spacy download xx_tiny.*--pipeline"):
-        default_pipeline(replace(ENGLISH, pipeline=TINY))
+        pipeline_of(TINY)
     assert contents(cache) == []
 
 
 def test_a_fetch_cut_short_leaves_nothing_and_the_next_succeeds(cache, channel):
-    channel.cut = len(GOOD) // 2
+    channel.cuts = 3
     with pytest.raises(SetupError, match="could not fetch"):
-        pinned_folder(TINY)
+        folder_of(TINY)
     assert (contents(cache), channel.downloads > 0) == ([], True)
-    channel.cut = None
-    assert (pinned_folder(TINY) / "weights").read_bytes() == CONTENT
+    assert (folder_of(TINY) / "weights").read_bytes() == CONTENT
+
+
+def test_a_broken_download_is_tried_again(channel):
+    channel.cuts = 2
+    assert (folder_of(TINY) / "weights").read_bytes() == CONTENT
+    assert channel.downloads == 3
 
 
 def test_a_download_that_is_not_the_pinned_one_is_refused(cache, channel):
     channel.archive = build_archive(b"other weights")
     with pytest.raises(SetupError, match="could not fetch"):
-        pinned_folder(TINY)
+        folder_of(TINY)
     assert (contents(cache), channel.downloads > 0) == ([], True)
 
 
 def test_a_channel_without_the_pinned_build_is_refused(channel):
     with pytest.raises(SetupError, match="no build with the pinned checksum"):
-        pinned_folder(replace(TINY, sha256="0" * 64))
+        folder_of(replace(TINY, checksums={"archive": "0" * 64}))
     assert channel.downloads == 0
 
 
 def test_what_a_killed_fetch_left_is_cleared_away(cache, channel):
     (cache / ".partial-killed" / "package").mkdir(parents=True)
-    pinned_folder(TINY)
+    folder_of(TINY)
     assert contents(cache) == ["xx_tiny-1.0.0"]
 
 
 def test_two_processes_share_one_download(cache, channel):
     with multiprocessing.get_context("spawn").Pool(2) as pool:
-        folders = pool.map(pinned_folder, [TINY, TINY], chunksize=1)
+        folders = pool.map(folder_of, [TINY, TINY], chunksize=1)
     assert folders == [cache / "xx_tiny-1.0.0"] * 2
     assert channel.downloads == 1
 
@@ -126,7 +164,65 @@ def test_an_installed_package_needs_no_channel(cache, tmp_path, monkeypatch):
     installed.mkdir(parents=True)
     (installed.parent / "__init__.py").touch()
     monkeypatch.syspath_prepend(tmp_path / "site")
-    assert default_pipeline(replace(ENGLISH, pipeline=TINY)) == "xx_tiny"
-    assert pinned_folder(TINY) == installed
+    assert pipeline_of(TINY) == "xx_tiny"
+    assert folder_of(TINY) == installed
     with pytest.raises(SetupError, match="could not fetch"):
-        pinned_folder(replace(TINY, version="2.0.0"))
+        folder_of(replace(TINY, revision="2.0.0"))
+
+
+def fetch_in_a_process(row, channel, tmp_path, scheme="http", **variables):
+    """The hub's client reads its settings on import."""
+    address = f"{scheme}://127.0.0.1:{channel.server_port}"
+    program = (
+        "from segue.pretrained import loading; from segue.pretrained.rows import *\n"
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        f"import time; time.sleep = id; print(loading.folder_of({row!r}))"
+    )
+    variables |= {"HF_ENDPOINT": address, "SEGUE_CONDA_CHANNEL": address}
+    variables |= {"HF_HOME": str(tmp_path / "hub"), "HF_HUB_CACHE": str(tmp_path / "hub")}
+    return subprocess.Popen(
+        [sys.executable, "-c", program],
+        env=os.environ | {"HF_HUB_OFFLINE": "0"} | variables,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    )
+
+
+def test_a_file_of_the_hub_that_is_not_the_pinned_one_is_not_kept(channel, tmp_path):
+    channel.weights = b"other weights"
+    _, said = fetch_in_a_process(NETWORK, channel, tmp_path).communicate()
+    assert "weights does not match the pinned checksum" in said.splitlines()[-1]
+    assert not list(tmp_path.rglob("weights"))
+
+
+def test_ctrl_c_ends_a_stalled_fetch(cache, channel, tmp_path):
+    channel.may_answer.clear()
+    process = fetch_in_a_process(TINY, channel, tmp_path)
+    assert channel.asked.wait(120)
+    process.send_signal(signal.SIGINT)
+    assert "KeyboardInterrupt" in process.communicate(timeout=60)[1]
+    assert contents(cache) == []
+
+
+@pytest.mark.parametrize("row", [TINY, NETWORK], ids=["conda", "hub"])
+def test_an_unknown_certificate_is_named_and_a_ca_bundle_mends_it(channel, tmp_path, row):
+    authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    authority.cert_pem.write_to_path(bundle := tmp_path / "firm.pem")
+    channel.socket = context.wrap_socket(channel.socket, server_side=True)
+
+    _, said = fetch_in_a_process(row, channel, tmp_path, "https").communicate()
+    assert "certificate" in said.splitlines()[-1].lower()
+    trusting = fetch_in_a_process(row, channel, tmp_path, "https", REQUESTS_CA_BUNDLE=str(bundle))
+    assert Path(trusting.communicate()[0].strip(), "weights").read_bytes() == CONTENT
+
+
+def test_a_named_folder_with_missing_or_damaged_files(tmp_path, monkeypatch):
+    monkeypatch.setenv("MODEL_DIR", str(tmp_path))
+    row = replace(NETWORK, checksums={"model.safetensors": CHECKSUM})
+    with pytest.raises(SetupError, match=r"MODEL_DIR names .* no model\.safetensors"):
+        folder_of(row)
+    (tmp_path / "model.safetensors").write_text("cut short")
+    with pytest.raises(SetupError, match="is damaged"):
+        weights_of(row)

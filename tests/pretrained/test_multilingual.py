@@ -1,8 +1,6 @@
 import numpy as np
 import pytest
 
-from segue.core.errors import SetupError
-from segue.pretrained.hub import HubModel
 from segue.pretrained.multilingual import sentence_vector
 
 
@@ -14,13 +12,3 @@ def test_the_vector_is_that_of_the_published_model():
 
 def test_only_the_start_of_an_endless_sentence_is_read():
     assert np.array_equal(sentence_vector("Haus " * 200), sentence_vector("Haus " * 50_000))
-
-
-def test_a_named_folder_with_missing_or_damaged_files(tmp_path, monkeypatch):
-    monkeypatch.setenv("MODEL_DIR", str(tmp_path))
-    model = HubModel("any/model", "0", "MODEL_DIR")
-    with pytest.raises(SetupError, match=r"MODEL_DIR names .* no tokenizer\.json"):
-        model.file("tokenizer.json")
-    (tmp_path / "model.safetensors").write_text("cut short")
-    with pytest.raises(SetupError, match="is damaged"):
-        model.weights.keys()

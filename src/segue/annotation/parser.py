@@ -10,7 +10,7 @@ from segue.annotation.word_rules import COMPONENTS, WordRules
 from segue.core.document import Token
 from segue.core.errors import SetupError
 from segue.languages import Language
-from segue.pretrained.spacy_packages import default_pipeline
+from segue.pretrained.loading import pipeline_of
 from segue.reading.spacy_doc import plain_tokens
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ class Parser:
     def __init__(self, language: Language, pipeline: str | None, named_entities: bool) -> None:
         import spacy
 
-        location = pipeline or default_pipeline(language)
+        location = pipeline or pipeline_of(language.pipeline)
         try:
             self._nlp = spacy.load(
                 location, exclude=["senter", *([] if named_entities else ["ner"])]

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from segue.cli import compare, evaluate, explain, grid, order, score, serve, train
+from segue.cli import compare, evaluate, explain, fetch, grid, order, score, serve, train
 from segue.cli.groups import spread_groups
 from segue.version import __version__
 
@@ -24,6 +24,7 @@ for command in (
     train.train,
     evaluate.evaluate,
     serve.serve,
+    fetch.fetch,
 ):
     app.command(cls=order.OrderCommand if command is order.order else None)(spread_groups(command))
 

@@ -3,9 +3,9 @@
 from segue.core.errors import SetupError
 from segue.languages.english import ENGLISH
 from segue.languages.german import GERMAN
-from segue.languages.language import Language, Package
+from segue.languages.language import Language
 
-__all__ = ["ENGLISH", "GERMAN", "LANGUAGES", "Language", "Package", "get_language"]
+__all__ = ["ENGLISH", "GERMAN", "LANGUAGES", "Language", "get_language"]
 
 LANGUAGES = {language.code: language for language in [ENGLISH, GERMAN]}
 

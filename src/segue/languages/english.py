@@ -1,6 +1,7 @@
 """English."""
 
-from segue.languages.language import Language, Package, words
+from segue.languages.language import Language, words
+from segue.pretrained.rows import spacy_package
 
 _CONNECTIVES = {
     "comparison": "but, however, yet, nevertheless, nonetheless, instead, still, conversely, "
@@ -17,10 +18,12 @@ _CONNECTIVES = {
 ENGLISH = Language(
     code="en",
     name="English",
-    pipeline=Package(
+    pipeline=spacy_package(
         "en_core_web_sm",
         "3.8.0",
         "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121",
+        megabytes=13,
+        licence="MIT",
     ),
     titles=words(
         "mr mrs ms messrs mme mlle dr drs prof rev hon gen col maj capt lt sgt cpl adm cmdr gov "

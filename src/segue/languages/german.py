@@ -1,6 +1,7 @@
 """German. spaCy's pipeline has the labels of the TIGER treebank."""
 
-from segue.languages.language import Language, Package, words
+from segue.languages.language import Language, words
+from segue.pretrained.rows import spacy_package
 
 _CONNECTIVES = {
     "comparison": "aber, doch, jedoch, allerdings, dennoch, trotzdem, dagegen, hingegen, "
@@ -16,15 +17,19 @@ _CONNECTIVES = {
 GERMAN = Language(
     code="de",
     name="German",
-    pipeline=Package(
+    pipeline=spacy_package(
         "de_core_news_sm",
         "3.8.0",
         "5b21a34874c4b6c77b34f3df43e5c95c6215551d92961ddaaf208f4887ab9dfc",
+        megabytes=14,
+        licence="MIT",
     ),
-    word_vectors=Package(
+    word_vectors=spacy_package(
         "de_core_news_md",
         "3.8.0",
         "c893399593b3beefb3feef6366c1f82a35cbaa3376f3045f6563d5039f91b1fc",
+        megabytes=38,
+        licence="MIT",
     ),
     titles=words(
         "dr prof hr hrn fr st hl bzw ca vgl sog ggf evtl inkl exkl zzgl bspw insb geb gest gem "

@@ -3,21 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from segue.pretrained.rows import Pretrained
+
 
 def words(listing: str) -> frozenset[str]:
     return frozenset(listing.split())
-
-
-@dataclass(frozen=True)
-class Package:
-    """A spaCy pipeline, pinned by the checksum of its build on conda-forge."""
-
-    name: str
-    version: str
-    sha256: str
-
-    def __str__(self) -> str:
-        return self.name
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -25,9 +15,9 @@ class Language:
     code: str
     name: str
 
-    pipeline: Package
+    pipeline: Pretrained
     """Parses, unless another pipeline is named."""
-    word_vectors: Package | None = None
+    word_vectors: Pretrained | None = None
     """For the features that compare meanings. Without it they use MiniLM's, which are English."""
 
     titles: frozenset[str]

@@ -10,13 +10,9 @@ import numpy as np
 from scipy.special import softmax
 
 from segue.core.arrays import Floats
-from segue.pretrained.hub import HubModel
+from segue.pretrained.loading import tokenizer_of, weights_of
+from segue.pretrained.rows import MULTILINGUAL
 
-MODEL = HubModel(
-    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-    "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
-    "SEGUE_MULTILINGUAL_DIR",
-)
 WIDTH = 384
 MAX_PIECES = 128
 _LAYERS, _HEADS = 6, 12
@@ -26,8 +22,8 @@ _REMEMBERED_SENTENCES = 1 << 15  # training reads each text twice
 @lru_cache(_REMEMBERED_SENTENCES)
 def sentence_vector(text: str) -> Floats:
     """The mean over its first `MAX_PIECES` word pieces."""
-    pieces = MODEL.tokenizer.encode(text).ids[:MAX_PIECES]
-    table = MODEL.weights.get_slice("embeddings.word_embeddings.weight")
+    pieces = tokenizer_of(MULTILINGUAL).encode(text).ids[:MAX_PIECES]
+    table = weights_of(MULTILINGUAL).get_slice("embeddings.word_embeddings.weight")
     states = np.vstack([table[piece : piece + 1] for piece in pieces])
     states += _tensor("embeddings.position_embeddings.weight")[: len(pieces)]
     states = _normed(states + _tensor("embeddings.token_type_embeddings.weight")[0], "embeddings")
@@ -62,4 +58,4 @@ def _normed(states: Floats, name: str) -> Floats:
 
 @cache
 def _tensor(name: str) -> Floats:
-    return MODEL.weights.get_tensor(name)
+    return weights_of(MULTILINGUAL).get_tensor(name)

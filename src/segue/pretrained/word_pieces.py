@@ -6,25 +6,19 @@ from functools import cache
 import numpy as np
 
 from segue.core.arrays import Floats, Ints
-from segue.pretrained.hub import HubModel
-
-MINILM = HubModel(
-    "sentence-transformers/all-MiniLM-L6-v2",
-    "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
-    "SEGUE_MINILM_DIR",
-)
-base_file = MINILM.file
+from segue.pretrained.loading import tokenizer_of, weights_of
+from segue.pretrained.rows import MINILM, Pretrained
 
 
 def split_pieces(
-    texts: Sequence[str], limit: int, model: HubModel = MINILM
+    texts: Sequence[str], limit: int, model: Pretrained = MINILM
 ) -> tuple[list[Ints], list[bool]]:
     """Each text's piece ids, and whether it was over `limit` and so lost its middle."""
     pieces: list[Ints] = []
     shortened = []
     tail = limit // 4
     for text in texts:
-        ids = model.tokenizer.encode(text).ids
+        ids = tokenizer_of(model).encode(text).ids
         shortened.append(len(ids) > limit)
         if shortened[-1]:
             ids = [*ids[: limit - tail], *ids[-tail:]]
@@ -35,4 +29,4 @@ def split_pieces(
 @cache
 def word_embeddings() -> Floats:
     """Fine-tuning leaves them unchanged, so they come from the base model."""
-    return MINILM.weights.get_tensor("embeddings.word_embeddings.weight")
+    return weights_of(MINILM).get_tensor("embeddings.word_embeddings.weight")

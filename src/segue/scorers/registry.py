@@ -1,10 +1,12 @@
 """A name or a folder -> a scorer."""
 
+import warnings
+from itertools import product
 from os import PathLike
 from pathlib import Path
 from pkgutil import resolve_name
 
-from segue.core.errors import SetupError, damaged
+from segue.core.errors import SegueWarning, SetupError, damaged
 from segue.languages import LANGUAGES, get_language
 from segue.scorers.scorer import Scorer
 from segue.scorers.storage import BUNDLED, ModelState, read_model
@@ -49,6 +51,7 @@ def load_scorer(
         )
     scorer = build_scorer(state, title, pipeline)
     scorer.origin = origin
+    _warn_of_other_pins(scorer)
     return scorer
 
 
@@ -62,6 +65,16 @@ def build_scorer(state: ModelState, name: str, pipeline: str | None = None) -> S
         return kind(state, name, pipeline)
     except (KeyError, TypeError) as error:
         raise damaged(name, f"a setting is missing or unknown ({error})") from error
+
+
+def _warn_of_other_pins(scorer: Scorer) -> None:
+    for row, saved in product(scorer.pretrained, scorer.state.pretrained):
+        if saved.get("name") == row.name and saved.get("checksums") != row.checksums:
+            message = (
+                f"{scorer.name} was trained with {row}@{saved.get('revision')}, and this release "
+                f"runs {row.pin}. Its scores may differ: train it again"
+            )
+            warnings.warn(message, SegueWarning, stacklevel=4)
 
 
 def _bundled_title(name: str, language: str) -> str:

@@ -13,6 +13,8 @@ from segue.core.assessment import Assessment
 from segue.core.document import Document
 from segue.core.errors import SetupError
 from segue.languages import get_language
+from segue.pretrained.rows import Pretrained
+from segue.pretrained.runtime import runtime_name
 from segue.reading.record import Record
 from segue.scorers.options import TrainOptions
 from segue.scorers.storage import ModelState
@@ -33,6 +35,8 @@ class Verdict(NamedTuple):
 
 class Scorer(ABC):
     needs_parse = True
+    uses_onnx = False
+    """If so, the signature names ONNX Runtime's version, which moves scores in the third digit."""
     grid_options: GridOptions | None = None
     """Set if it holds an entity grid, which can be drawn, extended and given other coreference."""
 
@@ -54,6 +58,11 @@ class Scorer(ABC):
     def verdicts(self, documents: Sequence[Document], records: Sequence[Record]) -> list[Verdict]:
         """A scorer may have a quicker way to the same numbers."""
         return list(map(Verdict.of, self.assess(documents, records)))
+
+    @property
+    def pretrained(self) -> list[Pretrained]:
+        """All that it fetches. `segue fetch` gets these, and a saved model records them."""
+        return [self.language.pipeline] if self.needs_parse and not self.pipeline else []
 
     @property
     def embed(self) -> Callable[[Sequence[str]], Floats] | None:
@@ -91,9 +100,10 @@ class Scorer(ABC):
         else:
             parser = self.annotator.parser.name
         split = "given" if record.text is None else record.split
+        runtime = f"|runtime:{runtime_name()}" if self.uses_onnx else ""
         return (
             f"model:{self.name}|hash:{self._fingerprint}|lang:{self.language.code}"
-            f"|parser:{parser}|split:{split}|segue:{__version__}"
+            f"|parser:{parser}|split:{split}{runtime}|segue:{__version__}"
         )
 
     @cached_property

@@ -34,6 +34,8 @@ class ModelState:
     files: dict[str, Path] = field(default_factory=dict)
     """Further files of the folder, such as an ONNX graph: their names, and where they are now."""
     card: str = ""
+    pretrained: list[dict[str, Any]] = field(default_factory=list)
+    """The rows of what it fetches, as they were when it was first saved."""
 
     def fingerprint(self) -> str:
         digest = hashlib.sha256(json.dumps([self.kind, self.settings], sort_keys=True).encode())
@@ -67,6 +69,7 @@ def write_model(state: ModelState, folder: Path) -> None:
         "language": state.language,
         "files": sorted(state.files),
         "fingerprint": state.fingerprint(),
+        "pretrained": state.pretrained,
         "settings": state.settings,
     }
     with replacing(folder) as partial:
@@ -90,6 +93,7 @@ def read_model(folder: Path) -> ModelState:
                 language=manifest["language"],
                 settings=manifest["settings"],
                 arrays=dict(arrays),
+                pretrained=manifest["pretrained"],
                 files={name: (folder / name).resolve() for name in manifest["files"]},
                 card=(folder / CARD).read_text("utf-8", "replace")
                 if (folder / CARD).exists()
@@ -123,4 +127,7 @@ def _read_manifest(folder: Path) -> dict[str, Any]:
             raise damaged(folder, f"{MANIFEST} lacks a valid {key!r}")
     if not all(isinstance(name, str) and name == Path(name).name for name in manifest["files"]):
         raise damaged(folder, f"{MANIFEST} names a file outside the folder")
+    rows = manifest.setdefault("pretrained", [])  # the first release recorded none
+    if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
+        raise damaged(folder, f"{MANIFEST} lacks a valid 'pretrained'")
     return manifest

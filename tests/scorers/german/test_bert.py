@@ -2,13 +2,15 @@ import numpy as np
 import pytest
 from scipy.special import erf, softmax
 
-from segue.scorers.german.bert import BERT, MAX_PIECES, pair_vectors, sentence_pieces
+from segue.pretrained.loading import tokenizer_of, weights_of
+from segue.pretrained.rows import GERMAN_BERT
+from segue.scorers.german.bert import MAX_PIECES, pair_vectors, sentence_pieces
 from tests.german_texts import BIENEN, BRUECKE
 
 
 def plain_bert(first, second):
     """Devlin et al.'s network, in full precision, from the published names."""
-    tensor = BERT.weights.get_tensor
+    tensor = weights_of(GERMAN_BERT).get_tensor
 
     def dense(x, name):
         return x @ tensor(f"bert.{name}.weight").T + tensor(f"bert.{name}.bias")
@@ -17,7 +19,7 @@ def plain_bert(first, second):
         x = (x - x.mean(1, keepdims=True)) / x.std(1, keepdims=True)
         return x * tensor(f"bert.{name}.LayerNorm.weight") + tensor(f"bert.{name}.LayerNorm.bias")
 
-    a, b = (BERT.tokenizer.encode(text).ids for text in (first, second))
+    a, b = (tokenizer_of(GERMAN_BERT).encode(text).ids for text in (first, second))
     ids, sides = a + b[1:], [0] * len(a) + [1] * (len(b) - 1)
     rows = {"word": ids, "position": range(len(ids)), "token_type": sides}
     x = sum(tensor(f"bert.embeddings.{k}_embeddings.weight")[list(v)] for k, v in rows.items())

@@ -9,7 +9,8 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 import segue
-from segue.pretrained import multilingual
+from segue.pretrained.loading import folder_of
+from segue.pretrained.rows import MULTILINGUAL
 from segue.reading.record import Record
 from segue.scorers.german import assessment as german
 from segue.scorers.german.link_classifiers import CLASSIFIERS, LabelledPairs, LinkClassifiers
@@ -184,7 +185,7 @@ def run_offline(tmp_path, **variables):
 
 def test_a_machine_set_up_offline_for_the_grid_goes_on_scoring(tmp_path):
     wanted = segue.load("grid", language="de").score(" ".join(BIENEN))
-    folder = multilingual.MODEL.file("model.safetensors").parent
+    folder = folder_of(MULTILINGUAL)
     result = run_offline(tmp_path, SEGUE_MULTILINGUAL_DIR=str(folder))
     assert "SEGUE_GERMAN_BERT_DIR" in result.stderr and "grid model stands in" in result.stderr
     row = json.loads(result.stdout)

@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 
 import segue
+from segue.pretrained.loading import folder_of
+from segue.pretrained.rows import MINILM
 from segue.scorers.common.overlap import Overlap, recycled_shares
 from tests.texts import ALL, BEES, BRIDGE, KITTEN, STUDY
 
@@ -151,11 +153,10 @@ def test_the_summary_model_uses_the_source():
 
 
 def test_a_named_folder_without_the_base_model_is_explained(tmp_path, monkeypatch):
-    from segue.pretrained.word_pieces import base_file
 
     monkeypatch.setenv("SEGUE_MINILM_DIR", str(tmp_path))
     with pytest.raises(segue.SegueError, match=r"has no tokenizer\.json"):
-        base_file("tokenizer.json")
+        folder_of(MINILM)
 
 
 def test_importing_loads_no_model_and_no_parser():

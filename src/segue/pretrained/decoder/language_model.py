@@ -8,21 +8,19 @@ from typing import Any
 import ml_dtypes  # noqa: F401  teaches NumPy the bfloat16 that the weights are stored in
 import numpy as np
 from cachetools import LRUCache
-from platformdirs import user_cache_path
 
 from segue.atomic import replacing
 from segue.core.arrays import Floats, Ints
 from segue.memory import Codec, remembered
 from segue.pretrained.decoder.graph import GRAPH_VERSION, decoder_graph
 from segue.pretrained.decoder.run import Chain, Memory, Prediction, Segment, run
-from segue.pretrained.hub import HubModel
+from segue.pretrained.fetching import cache_folder
+from segue.pretrained.loading import tokenizer_of, weights_of
+from segue.pretrained.rows import SMOLLM
 from segue.pretrained.runtime import start_session
 from segue.progress import steps
 from segue.threads import thread_count
 
-SMOLLM = HubModel(
-    "HuggingFaceTB/SmolLM2-135M", "93efa2f097d58c2a74874c7e644dbc9b0cee75a2", "SEGUE_SMOLLM_DIR"
-)
 END_OF_TEXT = 0
 MOST_TOKENS = 160
 """Of one sentence. A longer one loses its middle."""
@@ -44,7 +42,7 @@ class LanguageModel:
         self._memories: LRUCache[Chain, Memory] = LRUCache(_TOKENS_KEPT, len)
 
     def tokens(self, text: str) -> Segment:
-        return tuple(SMOLLM.tokenizer.encode(text).ids)
+        return tuple(tokenizer_of(SMOLLM).encode(text).ids)
 
     def clipped(self, text: str) -> Segment:
         tokens, tail = self.tokens(text), MOST_TOKENS // 4
@@ -106,15 +104,17 @@ class LanguageModel:
 
     @cached_property
     def _embeddings(self) -> Any:
-        return SMOLLM.weights.get_tensor("model.embed_tokens.weight")
+        return weights_of(SMOLLM).get_tensor("model.embed_tokens.weight")
 
     @cached_property
     def session(self) -> Any:
         """Threads share out rows and columns, never one sum, so no digit depends on them."""
         form = "exact" if self.exact else "integer"
         name = f"smollm2-{SMOLLM.revision[:8]}-{form}-{GRAPH_VERSION}.onnx"
-        if not (path := user_cache_path("segue") / name).exists():
-            graph = decoder_graph(lambda n: SMOLLM.weights.get_tensor(n).astype("f"), self.exact)
+        if not (path := cache_folder() / name).exists():
+            graph = decoder_graph(
+                lambda n: weights_of(SMOLLM).get_tensor(n).astype("f"), self.exact
+            )
             with replacing(path) as partial:
                 partial.write_bytes(graph.SerializeToString())
             del graph

@@ -10,7 +10,7 @@ from segue.core.arrays import Arrays, Floats
 from segue.core.assessment import Assessment, EmptyAssessment
 from segue.core.document import Document
 from segue.core.errors import SetupError
-from segue.network.record import Record
+from segue.reading.record import Record
 from segue.scorers.common.calibration import Calibration
 from segue.scorers.common.cards import trained_card
 from segue.scorers.common.examples import permuted_documents

@@ -13,7 +13,8 @@ import numpy as np
 
 from segue.annotation.normalise import normalise
 from segue.core.arrays import Arrays, Floats, Ints
-from segue.pretrained.hub import HubModel
+from segue.pretrained.loading import weights_of
+from segue.pretrained.rows import GERMAN_BERT
 from segue.pretrained.runtime import start_session
 from segue.pretrained.word_pieces import split_pieces
 from segue.threads import in_threads
@@ -21,11 +22,6 @@ from segue.threads import in_threads
 if TYPE_CHECKING:
     from segue.pretrained.onnx_graph import Graph
 
-BERT = HubModel(
-    "google-bert/bert-base-german-cased",
-    "0b061b4f7ce140d10dce6b6bd8a77da8ec80931b",
-    "SEGUE_GERMAN_BERT_DIR",
-)
 INPUT_SIZES = Path(__file__).with_suffix(".npz")
 """They steer the rounding, and every saved model has learned from vectors rounded so."""
 WIDTH, LAYERS, ATTENTION_HEADS = 768, 12, 12
@@ -44,7 +40,7 @@ _LAYER_PARTS = {
 
 
 def sentence_pieces(texts: Sequence[str]) -> list[Ints]:
-    return split_pieces(list(map(normalise, texts)), MAX_PIECES, BERT)[0]
+    return split_pieces(list(map(normalise, texts)), MAX_PIECES, GERMAN_BERT)[0]
 
 
 def pair_vectors(pieces: Sequence[Ints], pairs: Ints) -> Floats:
@@ -115,4 +111,4 @@ def _embeddings() -> list[Floats]:
 
 
 def _tensor(name: str) -> Floats:
-    return BERT.weights.get_tensor(f"bert.{name}")
+    return weights_of(GERMAN_BERT).get_tensor(f"bert.{name}")

@@ -12,11 +12,12 @@ from segue.core.arrays import arrays_under
 from segue.core.assessment import Assessment
 from segue.core.document import Document
 from segue.core.errors import SegueWarning, SetupError
+from segue.pretrained.loading import folder_of
+from segue.pretrained.rows import GERMAN_BERT, Pretrained
 from segue.reading.record import Record
 from segue.scorers.common.calibration import Calibration
 from segue.scorers.common.cards import trained_card
 from segue.scorers.german.assessment import Blend, GermanAssessment
-from segue.scorers.german.bert import BERT
 from segue.scorers.german.link_classifiers import LinkClassifiers
 from segue.scorers.german.training import excerpts, fit_scales, held_out, labelled_pairs
 from segue.scorers.grid.scorer import GridScorer
@@ -29,6 +30,7 @@ _FEWEST_TEXTS_TO_SCALE = 20
 
 
 class GermanScorer(Scorer):
+    uses_onnx = True
     most_texts = 200
     """That teach the classifiers. The grid learns from all."""
 
@@ -50,6 +52,10 @@ class GermanScorer(Scorer):
             GermanAssessment(grid, self.classifiers, self.blend, self.calibration)
             for grid in self.grid.grid_assessments(documents)
         ]
+
+    @property
+    def pretrained(self) -> list[Pretrained]:
+        return [*self.grid.pretrained, GERMAN_BERT]
 
     def for_ordering(self) -> Scorer:
         unleaked = self.grid.for_ordering()
@@ -80,7 +86,7 @@ class GermanScorer(Scorer):
             grids = trained.grid_assessments([text.document for text in texts])
             calibration, blend = fit_scales(list(held_out(grids, examples, prior, blend)), blend)
         settings = grid.settings | {
-            "pretrained": [*grid.settings["pretrained"], f"{BERT.name}@{BERT.revision}"],
+            "pretrained": [*grid.settings["pretrained"], GERMAN_BERT.pin],
             "calibration": asdict(calibration),
             "blend": asdict(blend),
             "excerpts": len(texts),
@@ -94,11 +100,10 @@ class GermanScorer(Scorer):
     @cached_property
     def _stand_in(self) -> Scorer | None:
         """A machine that is offline, and set up for the German grid, goes on scoring with that."""
-        if self.origin != "default" or os.environ.get(BERT.folder_variable):
+        if self.origin != "default" or os.environ.get(str(GERMAN_BERT.folder_variable)):
             return None
         try:
-            BERT.file("model.safetensors")
-            BERT.file("tokenizer.json")
+            folder_of(GERMAN_BERT)
         except SetupError as error:
             warnings.warn(f"{error}. The weaker grid model stands in", SegueWarning, stacklevel=2)
             return GridScorer(read_model(BUNDLED["grid-de"]), "grid-de", self.pipeline)

@@ -19,6 +19,7 @@ from segue.core.document import Document
 from segue.core.errors import SetupError
 from segue.learning.feature_blocks import joined, unfolded
 from segue.learning.multiple_ranks import Example, choose_setting
+from segue.pretrained.rows import Pretrained
 from segue.progress import track
 from segue.reading.record import BadRecord, Record
 from segue.scorers.common.calibration import Calibration
@@ -63,6 +64,11 @@ class GridScorer(Scorer):
     @cached_property
     def resolver(self) -> Resolver | None:
         return find_resolver(self.language, self.state.arrays)
+
+    @property
+    def pretrained(self) -> list[Pretrained]:
+        own = (extension.pretrained for extension in self.extensions)
+        return [*super().pretrained, *dict.fromkeys(filter(None, own))]
 
     def configured(self, options: GridOptions, features: Sequence[str]) -> "GridScorer":
         """To draw or to train with. Its weights fit only if the features stay the same."""
@@ -131,7 +137,7 @@ class GridScorer(Scorer):
         settings: dict[str, Any] = {
             "grid": asdict(grid),
             "features": [extension.name for extension in extensions],
-            "pretrained": sorted({e.pretrained for e in extensions if e.pretrained}),
+            "pretrained": sorted({e.pretrained.pin for e in extensions if e.pretrained}),
             "training": training,
             "calibration": asdict(calibration),
         }

@@ -7,6 +7,7 @@ from segue.core.arrays import Floats
 from segue.core.assessment import Assessment, EmptyAssessment
 from segue.core.document import Document
 from segue.core.errors import SetupError
+from segue.pretrained.rows import MINILM, Pretrained
 from segue.reading.record import Record
 from segue.scorers.common.calibration import Calibration
 from segue.scorers.light.adapting import adapt
@@ -23,6 +24,8 @@ _GRID_OPTIONS = ("length", "syntax", "salience", "modifiers", "coreference", "fe
 
 
 class LightScorer(Scorer):
+    uses_onnx = True
+
     def __init__(self, state: ModelState, name: str, pipeline: str | None = None) -> None:
         super().__init__(state, name, pipeline)
         self.reader = Reader(state)
@@ -39,6 +42,10 @@ class LightScorer(Scorer):
                 documents, self.reader.encode(documents), records, strict=True
             )
         ]
+
+    @property
+    def pretrained(self) -> list[Pretrained]:
+        return [*super().pretrained, MINILM]
 
     @property
     def embed(self) -> Callable[[Sequence[str]], Floats]:

@@ -9,6 +9,7 @@ from segue.annotation.entity_grid import Grid, GridOptions
 from segue.core.arrays import Arrays
 from segue.core.document import Document
 from segue.languages import Language
+from segue.pretrained.rows import Pretrained
 from segue.scorers.common.representation import Representation
 
 
@@ -27,8 +28,8 @@ class Extension(ABC):
         return True
 
     @property
-    def pretrained(self) -> str | None:
-        """The name and version of what it fetches, which a saved model records."""
+    def pretrained(self) -> Pretrained | None:
+        """What it fetches, which a saved model records."""
         return None
 
     def trained(self, documents: Sequence[Document]) -> list[Self]:

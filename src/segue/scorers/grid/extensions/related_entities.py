@@ -8,9 +8,10 @@ from typing import Self
 import numpy as np
 
 from segue.annotation.entity_grid import Grid, build_grid, grid_from_rows
+from segue.annotation.word_vectors import vectors_row, word_vectors
 from segue.core.arrays import Floats
 from segue.core.document import Document
-from segue.pretrained.word_vectors import vectors_version, word_vectors
+from segue.pretrained.rows import Pretrained
 from segue.scorers.common.representation import Representation
 from segue.scorers.grid.extensions.extension import Extension
 from segue.scorers.grid.transitions import grid_transitions
@@ -25,8 +26,8 @@ class RelatedEntities(Extension):
     name = "related-entities"
 
     @property
-    def pretrained(self) -> str:
-        return vectors_version(self.language)
+    def pretrained(self) -> Pretrained:
+        return vectors_row(self.language)
 
     def trained(self, documents: Sequence[Document]) -> list[Self]:
         return [replace(self, arrays={"threshold": np.array(value)}) for value in THRESHOLDS]

@@ -6,11 +6,12 @@ import numpy as np
 
 from segue.annotation.entity_grid import Grid, grid_from_rows
 from segue.annotation.normalise import normalise
+from segue.annotation.word_vectors import unit_rows
 from segue.core.arrays import Floats
 from segue.core.document import Document
 from segue.languages import ENGLISH, Language
-from segue.pretrained.multilingual import MAX_PIECES, MODEL, WIDTH, sentence_vector
-from segue.pretrained.word_vectors import unit_rows
+from segue.pretrained.multilingual import MAX_PIECES, WIDTH, sentence_vector
+from segue.pretrained.rows import MULTILINGUAL, Pretrained
 from segue.scorers.common.representation import Joined, Representation
 from segue.scorers.common.similarity import Similarity, adjacent_cosine
 from segue.scorers.grid.extensions.extension import Extension
@@ -26,8 +27,8 @@ class SentenceVectors(Extension):
         return language is not ENGLISH
 
     @property
-    def pretrained(self) -> str:
-        return f"{MODEL.name}@{MODEL.revision}"
+    def pretrained(self) -> Pretrained:
+        return MULTILINGUAL
 
     def represent(self, document: Document) -> Representation:
         n, likeness = len(document), adjacent_cosine(_centred_vectors(document)).likeness

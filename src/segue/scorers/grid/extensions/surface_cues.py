@@ -14,11 +14,12 @@ from scipy.sparse import csr_array
 
 from segue.annotation.entity_grid import Grid, grid_from_rows
 from segue.annotation.mentions import CONTENT_WORDS
+from segue.annotation.word_vectors import unit_rows, vectors_row, word_vectors
 from segue.core.arrays import Floats, Ints
 from segue.core.document import Document, Token
 from segue.core.limits import MAX_SENTENCES_TO_ORDER
 from segue.languages import Language
-from segue.pretrained.word_vectors import unit_rows, vectors_version, word_vectors
+from segue.pretrained.rows import Pretrained
 from segue.scorers.common.representation import Joined, Representation
 from segue.scorers.grid.extensions.context import Contextual
 from segue.scorers.grid.extensions.extension import Extension
@@ -52,8 +53,8 @@ class Cues(Extension):
     name = "cues"
 
     @property
-    def pretrained(self) -> str:
-        return vectors_version(self.language)
+    def pretrained(self) -> Pretrained:
+        return vectors_row(self.language)
 
     def represent(self, document: Document) -> Representation:
         return Joined([Neighbours(document, self.language), FirstMentions(document, self.language)])

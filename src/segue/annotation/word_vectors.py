@@ -6,9 +6,10 @@ from functools import cache
 import numpy as np
 
 from segue.core.arrays import Floats
-from segue.languages import Language, Package
-from segue.pretrained.spacy_packages import pinned_folder
-from segue.pretrained.word_pieces import MINILM, split_pieces, word_embeddings
+from segue.languages import Language
+from segue.pretrained.loading import folder_of
+from segue.pretrained.rows import MINILM, Pretrained
+from segue.pretrained.word_pieces import split_pieces, word_embeddings
 
 _MOST_PIECES = 16
 
@@ -19,9 +20,8 @@ def word_vectors(words: Sequence[str], language: Language) -> Floats:
     return unit_rows(_from_package(words, package) if package else _from_pieces(words))
 
 
-def vectors_version(language: Language) -> str:
-    package = language.word_vectors
-    return f"{package.name}@{package.version}" if package else MINILM.name
+def vectors_row(language: Language) -> Pretrained:
+    return language.word_vectors or MINILM
 
 
 def unit_rows(rows: Floats) -> Floats:
@@ -40,7 +40,7 @@ def _mean_piece() -> Floats:
     return word_embeddings().mean(axis=0)
 
 
-def _from_package(words: Sequence[str], package: Package) -> Floats:
+def _from_package(words: Sequence[str], package: Pretrained) -> Floats:
     from spacy.strings import get_string_id
 
     row_of, table = _load(package)
@@ -53,11 +53,11 @@ def _from_package(words: Sequence[str], package: Package) -> Floats:
 
 
 @cache
-def _load(package: Package) -> tuple[dict[int, int], Floats]:
+def _load(package: Pretrained) -> tuple[dict[int, int], Floats]:
     """Only the vectors are read, which is far quicker than loading the pipeline."""
     from srsly import read_msgpack
 
-    folder = pinned_folder(package) / "vocab"
+    folder = folder_of(package) / "vocab"
     table = np.load(folder / "vectors", allow_pickle=False)
     centred = np.vstack([table - table.mean(axis=0), np.zeros_like(table[:1])])
     return read_msgpack(folder / "key2row"), centred
