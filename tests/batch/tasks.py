@@ -9,6 +9,7 @@ from pathlib import Path
 from threadpoolctl import threadpool_info
 
 from segue.core.errors import SegueWarning, SetupError
+from segue.reading.paths import read_records
 from segue.reading.record import BadRecord
 
 
@@ -35,6 +36,13 @@ def describe_process(batch):
     import numpy  # noqa: F401 (loads the BLAS whose threads are counted)
 
     return [(os.getpid(), max(pool["num_threads"] for pool in threadpool_info()))] * len(batch)
+
+
+def read_or_die(file):
+    if file == "poison.pdf":
+        yield BadRecord("first", "read in time")
+        os.kill(os.getpid(), signal.SIGKILL)
+    yield from read_records([file])
 
 
 def score_or_stall(model, mark, records):

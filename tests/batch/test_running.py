@@ -1,3 +1,4 @@
+import csv
 import gc
 import pickle
 import tracemalloc
@@ -54,6 +55,18 @@ def test_kept_fields_never_overwrite_results():
     [row] = RowTask(segue.load("fast").score_records, ("score", "topic", "absent"))([record])
     assert (row["input_score"], row["topic"], row["absent"]) == (5, "sea", None)
     assert 0 < row["score"] < 1
+
+
+@pytest.mark.parametrize("format", ["jsonl", "csv"])
+def test_a_kept_field_has_one_key_whatever_became_of_its_record(cli, tmp_path, format):
+    own = {"error": "e", "warnings": "w", "score": "s", "input_score": "i"}
+    source = corpus.write(tmp_path / "in.jsonl", [{"text": "One. Two.", **own}])
+    result = cli("score", source, "-m", "overlap", "-f", format, "--keep", ",".join(own))
+    [row] = result.rows if format == "jsonl" else csv.DictReader(result.stdout.splitlines())
+    kept = {"input_error": "e", "input_warnings": "w", "input_input_score": "s", "input_score": "i"}
+    assert (result.exit_code, result.stderr, {key: row[key] for key in kept}) == (0, "", kept)
+    [failed] = RowTask(lambda records: 1 / 0, ("score",))([Record(1, "", fields=own)])
+    assert list(failed) == ["id", "error", "input_score"]
 
 
 def test_a_kept_field_that_no_record_has_gets_a_warning(cli, tmp_path):

@@ -1,6 +1,9 @@
 import itertools
 import multiprocessing
 import os
+import signal
+import subprocess
+import sys
 
 import pytest
 
@@ -55,6 +58,21 @@ def test_an_endless_stream_is_read_only_a_little_ahead():
     results.close()
     assert next(read) <= 5000 + 2 * BATCHES_AHEAD * BATCH_RECORDS
     assert not multiprocessing.active_children()
+
+
+def test_ctrl_c_while_workers_start_prints_nothing(tmp_path):
+    """Each worker presses Ctrl-C for the whole group, before any of its own code has run."""
+    press = "import os, sys\nif 'popen_loky' in str(sys.orig_argv): os.killpg(0, 2)\n"
+    (tmp_path / "sitecustomize.py").write_text(press)
+    result = subprocess.run(
+        [sys.executable, "-m", "segue", "score", "-", "-m", "overlap", "-j", "2"],
+        input=b"One. Two.",
+        capture_output=True,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])},
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    assert (result.returncode, result.stderr) == (130, b"")
 
 
 def test_each_worker_keeps_to_one_thread(monkeypatch):

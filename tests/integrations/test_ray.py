@@ -15,7 +15,6 @@ import segue
 from segue.batch.rows import RowTask
 from segue.integrations import ray_engine
 from segue.integrations.columns import Scorer
-from segue.reading.record import ReadOptions
 from tests.batch import corpus, tasks
 
 
@@ -44,7 +43,7 @@ def test_every_record_comes_out_once_though_workers_die(ray, model, tmp_path, mo
     rows[700]["id"], rows[1000]["id"] = "stall", "poison"
     source, mark = corpus.write(tmp_path / "in.jsonl", rows), tmp_path / "pid"
     task = RowTask(partial(tasks.score_or_stall, model, mark))
-    job = ray_engine.Job(task, [str(source)], ReadOptions(), actors=2)
+    job = ray_engine.Job(task, [str(source), "poison.pdf"], tasks.read_or_die, actors=2)
     with ThreadPoolExecutor(1) as thread:
         shards = job.write_shards(tmp_path / "out", "jsonl", lambda row: "error" in row)
         errors = thread.submit(list, shards)
@@ -54,12 +53,16 @@ def test_every_record_comes_out_once_though_workers_die(ray, model, tmp_path, mo
             pytest.fail(f"the job ended before any worker stalled: {errors.result()}")
         os.kill(int(mark.read_text()), signal.SIGKILL)
     death = "the worker process died on this record (signal 9)"
-    assert errors.result() == [{"id": "poison", "error": death}]
+    assert errors.result() == [
+        {"id": "poison", "error": death},
+        {"id": "first", "error": "read in time"},
+        {"id": "poison.pdf", "error": death},
+    ]
     files = sorted((tmp_path / "out").iterdir())
     written = [row for file in files for row in corpus.read(file)]
     assert len(files) > 1
-    assert [row["id"] for row in written] == [row["id"] for row in rows]
-    del written[1000], rows[1000]
+    assert [row["id"] for row in written] == [*(row["id"] for row in rows), "first", "poison.pdf"]
+    del written[-2:], written[1000], rows[1000]
     expected = [result.score for result in model.score_many(rows)]
     assert [row["score"] for row in written] == pytest.approx(expected, abs=1e-6)
 

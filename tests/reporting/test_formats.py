@@ -11,8 +11,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from segue.core.json_text import json_text
 from segue.reporting.escaping import printable, spreadsheet_cell
-from segue.reporting.formats import json_text, write_csv
+from segue.reporting.formats import write_csv
 from tests.texts import BEES
 
 

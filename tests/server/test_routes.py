@@ -49,6 +49,12 @@ def test_options_come_from_the_query_or_the_body(client):
     assert (row["n_sentences"], row["mark"]) == (13, 3)
 
 
+def test_a_kept_field_never_takes_a_results_key(client):
+    body = {"sentences": BEES, "error": "e", "support": "s"}
+    assert client.post("/score?keep=error", json=body).json()["input_error"] == "e"
+    assert client.post("/order?keep=support", json=body).json()["input_support"] == "s"
+
+
 def test_plain_text_is_one_record(client):
     plain = {"content": PLAIN.encode(), "headers": {"content-type": "text/plain"}}
     assert (

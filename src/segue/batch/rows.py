@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, is_dataclass
+from functools import cached_property
 from typing import Any
 
 from segue.batch.isolation import isolated
-from segue.core.results import Term
+from segue.core.results import Score, Term
 from segue.reading.fields import find_field
 from segue.reading.record import BadRecord, Record
 
@@ -21,14 +22,27 @@ class RowTask:
     """Such as a model's `score_records`."""
     keep: tuple[str, ...] = ()
     """Fields of the input to carry into the rows."""
+    result: type = Score
+    """What the verb returns, whose keys no kept field may take."""
 
     def __call__(self, batch: Sequence[Record | BadRecord]) -> list[Row]:
         rows = [as_row(result) for result in isolated(self.verb, batch)]
         for row, record in zip(rows, batch, strict=True):
-            for name in self.keep if isinstance(record, Record) else ():
-                assert isinstance(record, Record)
-                row[f"input_{name}" if name in row else name] = find_field(record.fields, name)
+            if isinstance(record, Record):
+                row |= {key: find_field(record.fields, name) for name, key in self.kept.items()}
         return rows
+
+    @cached_property
+    def kept(self) -> dict[str, str]:
+        """Each kept field's key in a row: its name, or that behind `input_` if a result has it."""
+        reserved = {field.name for kind in (self.result, BadRecord) for field in fields(kind)}
+        keys = {name: name for name in self.keep}
+        for name in filter(reserved.__contains__, list(keys)):
+            key = f"input_{name}"
+            while key in keys.values():
+                key = f"input_{key}"
+            keys[name] = key
+        return keys
 
 
 def as_row(result: Any) -> Row:

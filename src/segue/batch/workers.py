@@ -1,19 +1,18 @@
 """Worker processes. One that dies is replaced, and costs at most the record that killed it."""
 
-import multiprocessing
 import os
 import pickle
+import re
 import signal
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
-from functools import cache, partial
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import closing, contextmanager, suppress
+from functools import cache
+from multiprocessing import Pipe, resource_tracker
 from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
-from queue import LifoQueue
-from threading import Lock
+from threading import Thread
 from typing import Any, TypeVar
 
 from segue.core.errors import SegueWarning, SetupError
@@ -22,7 +21,7 @@ from segue.reading.record import BadRecord, Record
 T = TypeVar("T")
 Batch = Sequence[Record | BadRecord]
 
-_THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "RAYON")
+ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "RAYON")}
 BATCHES_AHEAD = 4
 """For each worker, so many batches are read before their results are taken."""
 
@@ -30,112 +29,114 @@ BATCHES_AHEAD = 4
 def in_workers(
     task: Callable[[Batch], Sequence[T]], batches: Iterable[Batch], jobs: int
 ) -> Iterator[T]:
-    """The results of each batch, in order. A thread here waits on each worker process."""
-    pickled = pickle.dumps(task)
-    workers = [Worker(pickled) for _ in range(jobs)]
-    idle: LifoQueue[Worker] = LifoQueue()
-    for worker in workers:
-        idle.put(worker)
+    """The results of each batch, in order."""
+    pending: deque[tuple[Batch, Future[bytes]]] = deque()
 
-    def work(batch: Batch) -> list[bytes]:
-        worker = idle.get()
-        try:
-            return worker.replies(batch)
-        finally:
-            idle.put(worker)
+    def oldest_replies() -> Iterator[bytes]:
+        # A death ends every batch in flight. Taken one at a time, they show which was at fault.
+        for _ in range(len(pending) if pending[0][1].exception() else 1):
+            batch, future = pending.popleft()
+            yield from workers.replies(batch) if future.exception() else [future.result()]
 
-    pending: deque[Future[list[bytes]]] = deque()
-    with ThreadPoolExecutor(jobs) as threads:
-        try:
-            for batch in batches:
-                pending.append(threads.submit(work, batch))
-                while pending and (len(pending) >= BATCHES_AHEAD * jobs or pending[0].done()):
-                    yield from opened(pending.popleft().result())
-            while pending:
-                yield from opened(pending.popleft().result())
-        finally:
-            for worker in workers:
-                worker.stop()
+    with closing(Workers(task, jobs)) as workers:
+        for batch in batches:
+            pending.append((batch, workers.submit(batch)))
+            while pending and (len(pending) >= BATCHES_AHEAD * jobs or pending[0][1].done()):
+                yield from opened(oldest_replies())
+        while pending:
+            yield from opened(oldest_replies())
 
 
-class _Died(Exception):
-    """The argument says how."""
+class Workers:
+    """Processes that run one task. They start when first needed, and again after a death."""
 
+    def __init__(self, task: Callable[[Batch], Sequence[Any]], jobs: int) -> None:
+        self._task, self._jobs = pickle.dumps(task), jobs
+        self._lifeline = Pipe(duplex=False)
+        self._pool = self._new_pool()
 
-class Worker:
-    """A process that starts when first needed, and again after it has died."""
-
-    def __init__(self, task: bytes) -> None:
-        self._task = task
-        self._process: BaseProcess | None = None
-        self._stopped = False
-        self._lock = Lock()  # `stop` comes from another thread
+    def submit(self, batch: Batch) -> Future[bytes]:
+        with _ctrl_c_held():
+            try:
+                return self._pool.submit(_work, batch)
+            except BrokenExecutor:
+                self._pool = self._new_pool()
+                return self._pool.submit(_work, batch)
 
     def replies(self, batch: Batch) -> list[bytes]:
-        with suppress(_Died):
-            return [self._ask(batch)]
-        return [self._ask_alone(record) for record in batch]
+        """Waits for the batch, and goes a record at a time if a worker dies on it."""
+        with suppress(BrokenExecutor):
+            return [self.submit(batch).result()]
+        return [self._reply_alone(record) for record in batch]
 
-    def stop(self) -> None:
-        with self._lock:
-            self._stopped = True
-            if self._process:
-                self._process.kill()
-                self._process.join()
+    def close(self) -> None:
+        self._pool.shutdown(kill_workers=True)
 
-    def _ask_alone(self, record: Record | BadRecord) -> bytes:
+    def _reply_alone(self, record: Record | BadRecord) -> bytes:
         try:
-            return self._ask([record])
-        except _Died as death:
-            error = f"the worker process died on this record ({death})"
+            return self.submit([record]).result()
+        except BrokenExecutor as death:
+            error = f"the worker process died on this record ({_cause(death)})"
         try:
-            return self._ask([BadRecord(record.id, error)])
-        except _Died as death:
-            raise SetupError(f"worker processes keep dying ({death}); try fewer --jobs") from None
+            return self.submit([BadRecord(record.id, error)]).result()
+        except BrokenExecutor as death:
+            message = f"worker processes keep dying ({_cause(death)}); try fewer --jobs"
+            raise SetupError(message) from None
 
-    def _ask(self, batch: Batch) -> bytes:
-        with self._lock:
-            if self._stopped:
-                raise SetupError("the run was stopped")
-            is_new = self._process is None
-            process = self._process = self._process or self._start()
-        try:
-            if is_new:
-                self._pipe.send_bytes(self._task)
-            self._pipe.send_bytes(pickle.dumps(batch))
-            return self._pipe.recv_bytes()
-        except (EOFError, OSError):
-            with self._lock:
-                process.join()
-                self._process = None
-            self._pipe.close()
-            code = process.exitcode or 0
-            raise _Died(f"signal {-code}" if code < 0 else f"exit status {code}") from None
+    def _new_pool(self) -> Any:
+        from loky import ProcessPoolExecutor
 
-    def _start(self) -> BaseProcess:
-        context = multiprocessing.get_context("spawn")  # forking a process with threads can hang
-        self._pipe, far_end = context.Pipe()
-        process = context.Process(target=_serve, args=(far_end,), daemon=True)
-        process.start()
-        far_end.close()
-        return process
+        # With no pgrep, loky cannot look for a worker's children. It has none.
+        warnings.filterwarnings("ignore", "Failed to kill subprocesses")
+        given = (self._task, self._lifeline[0])
+        return ProcessPoolExecutor(self._jobs, initializer=_start, initargs=given, env=ONE_THREAD)
 
 
-def _serve(pipe: Connection) -> None:
-    """A worker's life. It ends when the pipe closes, so it never outlives a killed parent."""
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """A process that starts meanwhile never hears it, so it prints no traceback as it loads."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    resource_tracker.ensure_running()  # starting it would lift the block
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _cause(death: Exception) -> str:
+    code = re.search(r"\((-?)(\d+)\)", str(death))  # loky gives it only in its message
+    return f"{'signal' if code[1] else 'exit status'} {code[2]}" if code else "cause unknown"
+
+
+_task: Callable[[], Callable[[Batch], Sequence[Any]]]
+
+
+def _start(task: bytes, lifeline: Connection) -> None:
+    """In a worker. It ends when the lifeline closes, so it never outlives a killed parent."""
+
+    def end_with_parent() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv()
+        os._exit(0)
+
+    global _task
+    _task = cache(lambda: pickle.loads(task))
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C, and stops the workers
-    keep_to_one_thread()
-    with suppress(EOFError, ConnectionError):
-        task = cache(partial(pickle.loads, pipe.recv_bytes()))
-        while True:
-            pipe.send_bytes(reply(lambda batch: task()(batch), pipe.recv()))
+    Thread(target=end_with_parent, daemon=True).start()
+
+
+def _work(batch: Batch) -> bytes:
+    return reply(lambda batch: _task()(batch), batch)
 
 
 def keep_to_one_thread() -> None:
     """Libraries that load later read the environment, and those already loaded are told."""
     from threadpoolctl import threadpool_limits
 
-    os.environ.update({f"{name}_NUM_THREADS": "1" for name in _THREAD_VARIABLES})
+    os.environ.update(ONE_THREAD)
     threadpool_limits(1)
 
 

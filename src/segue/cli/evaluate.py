@@ -6,6 +6,7 @@ from typer import Option
 
 from segue.cli import options as opt
 from segue.cli.learning_options import ClusterField, Coreference, Pairs, RatingField
+from segue.cli.outputs import protect
 from segue.cli.session import session
 from segue.core.errors import SetupError
 
@@ -57,6 +58,7 @@ def evaluate(
             raise SetupError("ratings and the tests of shuffles are evaluated in separate runs")
         shuffle_tasks = TASKS if asks_ratings or not named else named
         protocol = Protocol(shuffle_tasks, permutations, n_permutations, seed)
+        protect(pairs)
         preferences = read_pairs(pairs) if pairs else ()
         read = current.read(paths, reading, join_grids=True)
         loaded = loading.load(model)

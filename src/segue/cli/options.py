@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from segue.cli.outputs import protect
+
 if TYPE_CHECKING:
     from segue.model import Model
     from segue.reading.record import ReadOptions
@@ -16,6 +18,11 @@ class Format(StrEnum):
     table = "table"
     jsonl = "jsonl"
     csv = "csv"
+
+
+class Engine(StrEnum):
+    local = "local"
+    ray = "ray"
 
 
 class Split(StrEnum):
@@ -47,6 +54,13 @@ Output = Annotated[
 Jobs = Annotated[
     int | None,
     Option("--jobs", "-j", min=1, max=1024, metavar="N", help="Worker processes to use."),
+]
+Resume = Annotated[
+    bool, Option("--resume", help="Go on where a stopped run with this --output left off.")
+]
+EngineName = Annotated[Engine, Option(help="Work on this machine, or on Ray.")]
+RayAddress = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Join this Ray cluster, and start none.")
 ]
 Keep = Annotated[
     list[str] | None,
@@ -130,7 +144,14 @@ class ModelOptions:
     def load(self, name: str) -> "Model":
         from segue.model import load
 
+        protect(name, self.pipeline)
         return load(name, pipeline=self.pipeline, language=self.language)
+
+
+def by_flag(*groups: object, **others: object) -> dict[str, object]:
+    """The values of some options, each under its flag."""
+    values = {name: value for group in groups for name, value in vars(group).items()} | others
+    return {f"--{name.replace('_', '-')}": value for name, value in values.items()}
 
 
 def names(listed: list[str] | None) -> tuple[str, ...]:

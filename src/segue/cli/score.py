@@ -1,18 +1,14 @@
 """`segue score`"""
 
-from enum import StrEnum
+from functools import partial
 from typing import Annotated
 
 from typer import Option
 
 from segue.cli import options as opt
+from segue.cli.outputs import is_file
 from segue.cli.score_output import Format, ScoreOutput
 from segue.cli.session import session
-
-
-class Engine(StrEnum):
-    local = "local"
-    ray = "ray"
 
 
 def score(
@@ -23,15 +19,9 @@ def score(
     ] = Format.table,
     output: opt.Output = None,
     jobs: opt.Jobs = None,
-    resume: Annotated[
-        bool, Option("--resume", help="Go on where a stopped run with this --output left off.")
-    ] = False,
-    engine: Annotated[
-        Engine, Option(help="With ray, an --output with no suffix is a folder of shards.")
-    ] = Engine.local,
-    ray_address: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Join this Ray cluster, and start none.")
-    ] = None,
+    resume: opt.Resume = False,
+    engine: opt.EngineName = opt.Engine.local,
+    ray_address: opt.RayAddress = None,
     keep: opt.Keep = None,
     fail_under: Annotated[
         float | None,
@@ -43,23 +33,27 @@ def score(
 ) -> None:
     """Score each text from 0 to 1: higher hangs together better."""
     with session() as current:
-        from segue.batch.journal import StampedTask
+        from segue.batch.resuming import ResumableRun
         from segue.batch.rows import RowTask
         from segue.batch.running import run
 
         records = current.read(paths, reading)
-        results = ScoreOutput(current, paths or ["-"], output, format, opt.names(keep), fail_under)
-        on_ray = engine == Engine.ray or ray_address is not None
-        results.check(resume, on_ray)
         loaded = loading.load(model)
-        task = RowTask(loaded.score_records, results.kept)
+        task = RowTask(loaded.score_records, opt.names(keep))
+        results = ScoreOutput(current, output, format, task.kept, fail_under)
+        on_ray = engine == opt.Engine.ray or ray_address is not None
+        results.check(resume, on_ray)
         if on_ray:
             from segue.integrations.ray_engine import Job
 
-            options = reading.for_readers()
-            results.from_ray(Job(task, results.inputs, options, jobs), ray_address)
-        elif results.is_file:
-            stamped = StampedTask(task, loaded.signature)
-            results.through_journal(stamped, records, jobs, resume)
+            job = Job.of_paths(task, paths or ["-"], reading.for_readers(), jobs)
+            results.from_ray(job, paths or [], ray_address)
+        elif output and is_file(output):
+            settings = opt.by_flag(reading, keep=task.keep)
+            resumable = ResumableRun(
+                output, settings, loaded.signature, partial(run, task, jobs=jobs)
+            )
+            with resumable.finished(records, resume, results.watch, format == Format.jsonl) as rows:
+                results.write(rows)
         else:
             results.write(results.watched(run(task, records, jobs)))

@@ -9,14 +9,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from segue.atomic import replacing
+from segue.cli.outputs import check_output, is_file
 from segue.cli.session import BELOW_THRESHOLD, Session, started
 from segue.core.errors import SetupError
 
 if TYPE_CHECKING:
-    from segue.batch.journal import StampedTask
     from segue.integrations.ray_engine import Job
-    from segue.reading.record import BadRecord, Record
 
 Row = dict[str, Any]
 
@@ -33,84 +31,58 @@ class ScoreOutput:
     """Where the rows go."""
 
     session: Session
-    inputs: list[str]
     output: Path | None
     format: Format
-    kept: tuple[str, ...]
+    kept: dict[str, str]
+    """The names of the kept fields, and their keys in a row."""
     fail_under: float | None
-
-    @property
-    def is_file(self) -> bool:
-        return self.output is not None and (self.output.is_file() or not self.output.exists())
 
     def check(self, resume: bool, on_ray: bool) -> None:
         from segue.reporting.scores import parquet_library
 
         if resume and on_ray:
             raise SetupError("--resume is for one machine; Ray retries lost work by itself")
-        if resume and not self.is_file:
+        if resume and not is_file(self.output):
             raise SetupError("--resume needs --output to name a file")
         if self.format == Format.parquet:
             parquet_library()
-            if not (self.is_file or (on_ray and self._is_folder)):
+            if not self.output:
                 raise SetupError("--format parquet needs --output to name a file")
-        if self.output:
-            self.session.check_output(self.output)
+        check_output(self.output)
 
     def watched(self, rows: Iterable[Row]) -> Iterator[Row]:
-        for row in self.session.watched(rows):
-            if _is_below(self.fail_under, row):
-                self.session.warn(f"{row['id']} scores {row['score']:.3f}, below {self.fail_under}")
-                self.session.status = self.session.status or BELOW_THRESHOLD
+        for row in rows:
+            self.watch(row)
             yield row
 
-    def write(self, rows: Iterable[Row]) -> None:
-        from segue.reporting.scores import write_file, write_stream
+    def watch(self, row: Row) -> None:
+        self.session.watch(row)
+        if _is_below(self.fail_under, row):
+            self.session.warn(f"{row['id']} scores {row['score']:.3f}, below {self.fail_under}")
+            self.session.status = self.session.status or BELOW_THRESHOLD
 
-        rows = self._noting_empty_fields(rows)
-        if self.output and self.is_file:
-            with replacing(self.output) as file:
-                write_file(rows, self.format, self.kept, file)
-        else:
-            with self.session.writing(self.output) as out:
-                write_stream(started(rows), self.format, self.kept, out)
+    def write(self, rows: Iterable[Row]) -> None:
+        from segue.reporting.scores import write_rows
+
+        with self.session.writing(self.output) as out:
+            rows = started(self._noting_empty_fields(rows))
+            write_rows(rows, self.format, list(self.kept.values()), out)
 
     def _noting_empty_fields(self, rows: Iterable[Row]) -> Iterator[Row]:
         """A kept field that is null in every row is most likely misspelt."""
         empty, any_scored = list(self.kept), False
         for row in rows:
             any_scored = any_scored or "error" not in row
-            empty = [name for name in empty if row.get(f"input_{name}", row.get(name)) is None]
+            empty = [name for name in empty if row.get(self.kept[name]) is None]
             yield row
         for name in empty if any_scored else ():
             self.session.warn(f"--keep {name}: no record has such a field")
 
-    def through_journal(
-        self,
-        task: "StampedTask",
-        records: "Iterator[Record | BadRecord]",
-        jobs: int | None,
-        resume: bool,
-    ) -> None:
-        from segue.batch.journal import journal_for
-        from segue.batch.running import run
-        from segue.progress import track
-        from segue.reading.paths import find_files
-
-        assert self.output
-        with journal_for(self.output, resume) as journal:
-            if resume:
-                journal.adopt_output(find_files(self.inputs, any_name=True))
-                replayed = track(journal.replay(task, records), "checking what is done")
-                deque(self.watched(replayed), maxlen=0)
-            deque(self.watched(journal.extend(run(task, records, jobs))), maxlen=0)
-            self.write(journal.rows())
-
-    def from_ray(self, job: "Job", address: str | None) -> None:
+    def from_ray(self, job: "Job", inputs: list[str], address: str | None) -> None:
         from segue.integrations.ray_engine import check_shard_folder, connected
 
         if self.output and self._is_folder:
-            check_shard_folder(self.output, self.inputs)
+            check_shard_folder(self.output, inputs)
             format = Format.jsonl if self.format == Format.table else self.format
             is_notable = partial(_is_notable, self.fail_under)
             with connected(address, job.actors):

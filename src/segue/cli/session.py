@@ -1,17 +1,15 @@
 """What surrounds every command: its input, its output, its warnings and its exit status."""
 
 import io
-import os
 import sys
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, Any
 
 import typer
 
-from segue.atomic import replacing
+from segue.cli import outputs
 from segue.cli.options import InputOptions
 from segue.core.errors import SegueError, SegueWarning, SetupError, SkippedFile
 from segue.progress import showing_progress
@@ -29,7 +27,6 @@ class Session:
         self.status = 0
         self.skipped: list[str] = []
         """The warnings about files that gave no record."""
-        self._inputs: list[str] = []
         self._said: set[str] = set()
 
     def read(
@@ -43,44 +40,25 @@ class Session:
 
         if not paths and sys.stdin.isatty():
             raise SetupError("name a file or folder, or pipe a text in")
-        self._inputs += ["/dev/stdin" if path == STDIN else path for path in paths or [STDIN]]
+        outputs.protect(*("/dev/stdin" if path == STDIN else path for path in paths or [STDIN]))
         options = (reading or InputOptions()).for_readers()
         return read_records(paths or [STDIN], options, join_grids=join_grids)
 
-    @contextmanager
-    def writing(self, output: Path | None) -> Iterator[TextIO]:
-        """Standard output, or a file that appears only once it is whole."""
-        if output is None:
-            yield sys.stdout
-            sys.stdout.flush()
-            return
-        self.check_output(output)
-        if output.exists() and not output.is_file():  # a device or a pipe cannot be replaced
-            with output.open("w", encoding="utf-8", newline="") as stream:
-                yield stream
-            return
-        with replacing(output) as partial, partial.open("w", encoding="utf-8", newline="") as file:
-            yield file
-
-    def check_output(self, output: Path) -> None:
-        if not output.is_file():
-            return
-        for source in map(Path, self._inputs):
-            if source.exists() and (
-                source.samefile(output) or source.resolve() in output.resolve().parents
-            ):
-                raise SetupError(f"--output {output} is one of the inputs; name another file")
+    writing = staticmethod(outputs.writing)
 
     def watched(self, rows: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-        """Pass rows on, noting their errors and warnings."""
         for row in rows:
-            if "error" in row:
-                self.status = SOME_FAILED
-                named = row["error"].startswith(str(row["id"]).rpartition(":")[0] or str(row["id"]))
-                self.warn(row["error"] if named else f"{row['id']}: {row['error']}", "error")
-            for message in row.get("warnings", ()):
-                self.warn(f"{row['id']}: {message}")
+            self.watch(row)
             yield row
+
+    def watch(self, row: dict[str, Any]) -> None:
+        """Notes a row's error and warnings."""
+        if "error" in row:
+            self.status = SOME_FAILED
+            named = row["error"].startswith(str(row["id"]).rpartition(":")[0] or str(row["id"]))
+            self.warn(row["error"] if named else f"{row['id']}: {row['error']}", "error")
+        for message in row.get("warnings", ()):
+            self.warn(f"{row['id']}: {message}")
 
     def warn(self, message: str, level: str = "warning") -> None:
         if message not in self._said and len(self._said) <= _MOST_WARNINGS:
@@ -103,6 +81,7 @@ class Session:
 def session() -> Iterator[Session]:
     """Turns whatever ends a command into one line on stderr and an exit status."""
     current = Session()
+    outputs.forget_inputs()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -113,12 +92,18 @@ def session() -> Iterator[Session]:
     except KeyboardInterrupt:
         raise typer.Exit(INTERRUPTED) from None
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush fails
+        outputs.discard_standard_output()
         raise typer.Exit(PIPE_CLOSED) from None
     except (SegueError, OSError) as error:
-        print(f"segue: error: {printable(error)}", file=sys.stderr)
+        print(f"segue: error: {printable(_cause(error))}", file=sys.stderr)
         raise typer.Exit(COULD_NOT_RUN) from None
     raise typer.Exit(current.status)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return str(error)
 
 
 def started(rows: Iterable[Any]) -> Iterator[Any]:

@@ -6,29 +6,31 @@ writers do the work, and records, errors and scores are the same as on one machi
 
 import logging
 import os
-import pickle
 import re
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import chdir, contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from functools import partial
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 from unittest.mock import patch
 
 from segue.atomic import replacing
 from segue.batch.isolation import in_batches
 from segue.batch.rows import Row, RowTask
-from segue.batch.workers import Worker, keep_to_one_thread, opened, reply
+from segue.batch.workers import Batch, Workers, keep_to_one_thread, opened, reply
 from segue.core.errors import SetupError
 from segue.extras import needing
 from segue.progress import track
 from segue.reading.paths import STDIN, find_files, read_records
 from segue.reading.record import BadRecord, ReadOptions, Record
-from segue.reporting.scores import write_file
+from segue.reporting.scores import write_rows
 
+Read = Callable[[str], Iterator[Record | BadRecord]]
 BATCHES_A_SHARD = 1000
 _BLOCK_BYTES = 1 << 19  # small, so that even one file keeps every actor busy
 _QUIET = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_BACKEND_LOG_LEVEL": "fatal"}
@@ -51,6 +53,7 @@ def connected(address: str | None, cpus: int | None = None) -> Iterator[None]:
             ray.init(address, **quiet)
         else:
             # Even with the dashboard and statistics off, this server asks cloud metadata hosts.
+            # Ray has no public switch for it. Should the name change, this fails and Ray stays off.
             with patch("ray._private.node.Node.start_api_server"):
                 ray.init("local", num_cpus=cpus, include_dashboard=False, **quiet)
     except (OSError, ValueError, RuntimeError) as error:
@@ -69,14 +72,20 @@ def connected(address: str | None, cpus: int | None = None) -> Iterator[None]:
 @dataclass(frozen=True)
 class Job:
     task: RowTask
-    paths: Sequence[str]
-    options: ReadOptions
+    files: Sequence[str]
+    read: Read
+    """A file's records. It pickles, as the task does."""
     actors: int | None = None
     """By default, as many as the cluster has cores for."""
 
-    def __post_init__(self) -> None:
-        if STDIN in self.paths:
+    @classmethod
+    def of_paths(
+        cls, task: RowTask, paths: Sequence[str], options: ReadOptions, actors: int | None
+    ) -> "Job":
+        if STDIN in paths:
             raise SetupError("--engine ray reads files and folders, not standard input")
+        files = find_files(paths, any_name=bool(options.input_format))
+        return cls(task, files, partial(_records_of, options, len(files) == 1), actors)
 
     def rows(self) -> Iterator[Row]:
         """Every row, in the input's order."""
@@ -90,7 +99,8 @@ class Job:
 
         with replacing(folder) as partial_folder:
             partial_folder.mkdir()
-            write = partial(_write_shard, partial_folder, format, self.task.keep, is_notable)
+            kept = list(self.task.kept.values())
+            write = partial(_write_shard, partial_folder, format, kept, is_notable)
             written = self._scored().map_batches(
                 lambda batch: {"reply": [reply(write, batch)]},
                 batch_size=BATCHES_A_SHARD,
@@ -106,20 +116,23 @@ class Job:
         context.enable_progress_bars = context.print_on_execution_start = False
         context.execution_options.preserve_order = True
         context.target_max_block_size = _BLOCK_BYTES
-        files = find_files(self.paths, any_name=bool(self.options.input_format))
-        read = partial(_read, Path.cwd(), self.options, len(files) == 1)
         pool = (
             ray.data.ActorPoolStrategy(size=self.actors)
             if self.actors
             else ray.data.ActorPoolStrategy(min_size=1, initial_size=_cores())
         )
-        items = [{"number": number, "file": file} for number, file in enumerate(files)]
+        items = [{"number": number, "file": file} for number, file in enumerate(self.files)]
         # Reading and writing reserve no core, or a cluster full of actors would never do them.
         return (
             ray.data.from_items(items, override_num_blocks=len(items))
-            .flat_map(read, compute=ray.data.TaskPoolStrategy(self._helpers()), num_cpus=0)
+            .flat_map(
+                _Reader,
+                fn_constructor_args=[Path.cwd(), self.read],
+                compute=ray.data.ActorPoolStrategy(size=min(self._helpers(), len(items))),
+                num_cpus=0,
+            )
             .map(
-                _Actor,
+                _Scorer,
                 fn_constructor_args=[self.task],
                 compute=pool,
                 num_cpus=1,
@@ -141,16 +154,10 @@ def check_shard_folder(folder: Path, inputs: Sequence[str]) -> None:
         raise SetupError(f"{folder} holds other files than shards, such as {other}")
 
 
-class _Actor:
-    """Ray retries a dead actor's work for ever. So a restarted one scores in a process of its own,
-    where a record that kills costs only itself."""
-
+class _Scorer:
     def __init__(self, task: RowTask) -> None:
-        import ray
-
         keep_to_one_thread()
-        has_died = ray.get_runtime_context().was_current_actor_reconstructed
-        self._task, self._worker = task, Worker(pickle.dumps(task)) if has_died else None
+        self._task, self._worker = task, _worker_if_restarted(task)
 
     def __call__(self, row: Row) -> Row:
         return row | {"reply": reply(self._score, row["reply"])}
@@ -160,30 +167,64 @@ class _Actor:
         return list(opened(self._worker.replies(batch))) if self._worker else self._task(batch)
 
 
-def _read(folder: Path, options: ReadOptions, is_only: bool, item: Row) -> Iterator[Row]:
-    def records() -> Iterator[Record | BadRecord]:
-        try:
-            yield from read_records([item["file"]], options)
-        except SetupError as error:
-            if is_only:
-                raise
-            yield BadRecord(item["file"], str(error))
+class _Reader:
+    def __init__(self, folder: Path, read: Read) -> None:
+        if folder.is_dir():
+            os.chdir(folder)  # ids name files as they were given
+        self._read, self._worker = read, _worker_if_restarted(partial(_try_reading, read))
 
-    has_ended = False
+    def __call__(self, item: Row) -> Iterator[Row]:
+        has_ended = False
 
-    def next_batch(batches: Iterator[list[Record | BadRecord]]) -> list[Record | BadRecord]:
-        nonlocal has_ended
-        has_ended = True  # unless a batch comes
-        batch = next(batches, [])
-        has_ended = not batch
-        return batch
+        def next_batch(batches: Iterator[Batch]) -> Batch:
+            nonlocal has_ended
+            has_ended = True  # unless a batch comes
+            batch = next(batches, [])
+            has_ended = not batch
+            return batch
 
-    batches = in_batches(records(), growing=True)
-    with chdir(folder if folder.is_dir() else Path.cwd()):  # ids name files as they were given
+        batches = in_batches(self._records(item["file"]), growing=True)
         for number in count():
             yield {"place": f"{item['number']:06}-{number:08}", "reply": reply(next_batch, batches)}
             if has_ended:
                 return
+
+    def _records(self, file: str) -> Iterator[Record | BadRecord]:
+        deaths, readable = [], None
+        if self._worker:
+            with TemporaryDirectory() as folder:
+                (tally := Path(folder, "tally")).touch()
+                deaths = list(opened(self._worker.replies([Record(id=file, text=str(tally))])))
+                readable = tally.stat().st_size if deaths else None
+        yield from islice(self._read(file), readable)
+        yield from deaths
+
+
+def _worker_if_restarted(task: Callable[[Batch], Sequence[Any]]) -> Workers | None:
+    """Ray gives a dead actor's work to it again, for ever. So a restarted one uses a process
+    of its own, where a record that kills costs only itself."""
+    import ray
+
+    return Workers(task, 1) if ray.get_runtime_context().was_current_actor_reconstructed else None
+
+
+def _try_reading(read: Read, batch: Batch) -> Batch:
+    """Reads the file that a record names, and adds a byte to a tally for each record in it."""
+    if isinstance(order := batch[0], BadRecord):
+        return batch
+    with warnings.catch_warnings(action="ignore"), Path(str(order.text)).open("wb", 0) as tally:
+        for _ in read(str(order.id)):
+            tally.write(b".")
+    return []
+
+
+def _records_of(options: ReadOptions, is_only: bool, file: str) -> Iterator[Record | BadRecord]:
+    try:
+        yield from read_records([file], options)
+    except SetupError as error:
+        if is_only:
+            raise
+        yield BadRecord(file, str(error))
 
 
 def _write_shard(
@@ -194,8 +235,9 @@ def _write_shard(
         raise SetupError(f"{folder.parent} must be on a file system that every node shares")
     rows = list(opened(batch["reply"]))
     if rows:
-        with replacing(folder / f"part-{batch['place'][0]}.{format}") as file:
-            write_file(rows, format, kept, file)
+        shard = folder / f"part-{batch['place'][0]}.{format}"
+        with replacing(shard) as file, file.open("w", encoding="utf-8", newline="") as out:
+            write_rows(rows, format, kept, out)
     return [row if is_notable(row) else None for row in rows]
 
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, BinaryIO, TextIO
 
+from segue.core.json_text import json_text
 from segue.extras import needing
-from segue.reporting.formats import json_text, write_csv, write_json_lines
+from segue.reporting.formats import write_csv, write_json_lines
 from segue.reporting.terminal import write_scores
 
 Row = dict[str, Any]
@@ -14,21 +14,16 @@ COLUMNS = ("id", "score", "n_sentences", "reason", "error", "signature")
 _ROWS_A_GROUP = 10_000
 
 
-def write_stream(rows: Iterable[Row], format: str, kept: Sequence[str], out: TextIO) -> None:
+def write_rows(rows: Iterable[Row], format: str, kept: Sequence[str], out: TextIO) -> None:
+    """`kept` are the keys that hold fields of the input."""
     if format == "jsonl":
         write_json_lines(rows, out)
     elif format == "csv":
-        write_csv(rows, _columns(kept), out)
+        write_csv(rows, [*COLUMNS, *kept], out)
+    elif format == "parquet":
+        _write_parquet(rows, [*COLUMNS, *kept], out.buffer)
     else:
         write_scores(rows, out, kept)
-
-
-def write_file(rows: Iterable[Row], format: str, kept: Sequence[str], file: Path) -> None:
-    if format == "parquet":
-        _write_parquet(rows, _columns(kept), file)
-    else:
-        with file.open("w", encoding="utf-8", newline="") as out:
-            write_stream(rows, format, kept, out)
 
 
 def parquet_library() -> Any:
@@ -37,11 +32,7 @@ def parquet_library() -> Any:
     return pyarrow
 
 
-def _columns(kept: Sequence[str]) -> list[str]:
-    return [*COLUMNS, *dict.fromkeys(f"input_{k}" if k in COLUMNS else k for k in kept)]
-
-
-def _write_parquet(rows: Iterable[Row], columns: list[str], file: Path) -> None:
+def _write_parquet(rows: Iterable[Row], columns: list[str], file: BinaryIO) -> None:
     """Ids and kept fields are written as text, since their types may differ from row to row."""
     arrow = parquet_library()
     numbers = {"score": arrow.float64(), "n_sentences": arrow.int64()}

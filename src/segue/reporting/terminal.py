@@ -34,7 +34,7 @@ def write_scores(rows: Iterable[Row], out: TextIO, keep: Sequence[str] = ()) -> 
             f"{verdict:<10}",
             f"{row.get('n_sentences', '-'):>9}",
             row["id"],
-            *(row.get(f"input_{name}", row.get(name, "")) for name in keep),
+            *(row.get(name, "") for name in keep),
             *([f"({note})"] if note else []),
         ]
         out.write(printable("  ".join(map(str, cells))) + "\n")

@@ -14,6 +14,7 @@ from segue.batch.rows import Row, RowTask
 from segue.batch.running import run
 from segue.core.errors import SegueError, SegueWarning
 from segue.core.limits import MAX_REQUEST_RECORDS
+from segue.core.results import Explanation, Ordering, Score
 from segue.model import Model
 from segue.ordering.options import OrderOptions
 from segue.reading.decoding import decode
@@ -24,6 +25,8 @@ from segue.reading.values import parse_json
 from segue.reporting.html.report import ReportTask, render_text
 from segue.server.drafts import after_move
 from segue.server.schema import Options, OrderingOptions, read_options
+
+_RESULTS = {"score": Score, "order": Ordering, "explain": Explanation}
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,9 @@ class Answers:
         if isinstance(options, OrderingOptions):
             own = options.model_dump(exclude=set(Options.model_fields))
             work = partial(work, options=OrderOptions(**own))
-        rows = list(run(RowTask(work, tuple(options.keep)), _records(body, options)))
+        rows = list(
+            run(RowTask(work, tuple(options.keep), _RESULTS[verb]), _records(body, options))
+        )
         return rows if isinstance(body, list) else rows[0]
 
     def report(self, asked: Asked) -> Row:

@@ -12,9 +12,9 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from segue.core.errors import SegueError
+from segue.core.json_text import json_text
 from segue.core.limits import MAX_REQUEST_BYTES
 from segue.model import Model
-from segue.reporting.formats import json_text
 from segue.reporting.html.report import STATIC as REPORT_STATIC
 from segue.server import schema
 from segue.server.answers import Answers, Asked, prose_of

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -7,9 +8,14 @@ import time
 
 import pytest
 
-from segue.batch.journal import journal_for
+from segue.batch.journal import work_folder
 from segue.model import Model
 from tests.batch import corpus
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("SEGUE_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
 
 
 @pytest.fixture
@@ -79,35 +85,53 @@ def test_a_line_that_a_kill_cut_short_is_done_again(cli, source, tmp_path, score
     assert_alike(corpus.read(output), corpus.read(tmp_path / "whole.jsonl"))
 
 
-@pytest.mark.parametrize("change", ["text", "shorter", "model", "keep"])
-def test_other_input_or_settings_are_refused(cli, source, tmp_path, scored, change):
-    scored.limit = 100
-    score(cli, source, tmp_path / "out.jsonl")
+@pytest.mark.parametrize("limit", [100, 1000], ids=["stopped", "finished"])
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ("text", "has changed|other content"),
+        ("shorter", "the input now ends before the record 3"),
+        ("ids", "the input has 7 where it had 0"),
+        ("--model=overlap", "scored with model:fast.* not with model:overlap"),
+        ("--keep=text", '--keep was not given, and is now \\["text"\\]'),
+        ("--text-field=other", '--text-field was not given, and is now "other"'),
+    ],
+)
+def test_other_input_or_settings_are_refused(cli, source, tmp_path, scored, limit, change, cause):
+    output, scored.limit = tmp_path / "out.jsonl", limit
+    score(cli, source, output)
+    before = output.exists() and output.read_bytes()
     if change == "text":
         source.write_text(source.read_text().replace("Monday", "Friday"))
-    elif change == "shorter":
-        corpus.write(source, corpus.records(3))
-    more = {"model": ["--model", "overlap"], "keep": ["--keep", "text"]}.get(change, [])
-    result = score(cli, source, tmp_path / "out.jsonl", "--resume", *more)
-    assert result.exit_code == 2
-    assert "Leave out --resume to start afresh" in result.stderr
-    assert score(cli, source, tmp_path / "out.jsonl", *more).exit_code in (0, 1)
+    elif change in ("shorter", "ids"):
+        corpus.write(source, corpus.records(3) if change == "shorter" else corpus.records(9)[7:])
+    os.utime(source, (0, 0))
+    more = [change] if change.startswith("--") else []
+    for _ in range(2):  # a refusal leaves nothing that the next try would trust
+        result = score(cli, source, output, "--resume", *more)
+        assert result.exit_code == 2
+        assert re.search(f"({cause}).*Leave out --resume to start afresh", result.stderr)
+    assert (output.exists() and output.read_bytes()) == before
+    assert score(cli, source, output, *more).exit_code in (0, 1)
 
 
-def test_finished_output_is_kept_unless_the_input_is_newer(cli, source, tmp_path, scored):
+def test_finished_output_is_used_while_it_is_as_written(cli, source, tmp_path, scored):
     output = tmp_path / "out.jsonl"
     score(cli, source, output)
     whole = output.read_bytes()
-    score(cli, source, output, "--resume")
+    assert score(cli, source, output, "--resume").exit_code == 1
     assert (len(scored), output.read_bytes()) == (300, whole)
-    os.utime(source, (time.time() + 60,) * 2)
+    output.write_bytes(whole.replace(b'"score": 0.', b'"score": 0.0'))
     score(cli, source, output, "--resume")
     assert (len(scored), output.read_bytes()) == (600, whole)
+    source.write_text(source.read_text() + '{"id": "new", "text": "It came late. It waited."}\n')
+    score(cli, source, output, "--resume")
+    assert (scored[600:], corpus.read(output)[-1]["id"]) == (["new"], "new")
 
 
 def test_resume_needs_a_file_and_a_file_takes_one_run(cli, source, tmp_path):
     assert "needs --output" in cli("score", source, "--resume").stderr
-    with journal_for(tmp_path / "out.jsonl", resume=False):
+    with work_folder(tmp_path / "out.jsonl", {}, resume=False):
         assert "another run is writing" in score(cli, source, tmp_path / "out.jsonl").stderr
 
 
