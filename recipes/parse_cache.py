@@ -7,9 +7,9 @@ from contextlib import closing
 from dataclasses import replace
 
 from segue.annotation.annotator import Annotator, segment
+from segue.core.cache import cache_folder
 from segue.core.document import Document, Token
 from segue.languages import get_language
-from segue.pretrained.fetching import cache_folder
 from segue.reading.record import Record
 
 

@@ -10,8 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
+from segue.core.cache import cache_folder
 from segue.core.errors import SetupError
 from segue.pretrained.rows import Pretrained
 
@@ -19,10 +18,6 @@ PAUSES = (0.5, 2.0)
 """Seconds before each further attempt."""
 _TIMEOUT_SECONDS = 600
 _PARTIAL = ".partial-"
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("SEGUE_CACHE_DIR") or user_cache_path("segue"))
 
 
 def cached_folder(row: Pretrained) -> Path | None:

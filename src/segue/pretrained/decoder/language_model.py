@@ -11,10 +11,10 @@ from cachetools import LRUCache
 
 from segue.atomic import replacing
 from segue.core.arrays import Floats, Ints
+from segue.core.cache import cache_folder
 from segue.memory import Codec, remembered
 from segue.pretrained.decoder.graph import GRAPH_VERSION, decoder_graph
 from segue.pretrained.decoder.run import Chain, Memory, Prediction, Segment, run
-from segue.pretrained.fetching import cache_folder
 from segue.pretrained.loading import tokenizer_of, weights_of
 from segue.pretrained.rows import SMOLLM
 from segue.pretrained.runtime import start_session
