@@ -1,0 +1,1 @@
+"""The default scorer: a language model reads each sentence in its context."""
