@@ -3,7 +3,7 @@
 import gzip
 import json
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -34,13 +34,29 @@ class Text:
     @property
     def reserved(self) -> bool:
         """Training texts that the encoder never sees, so that what is fitted on top is honest."""
-        return zlib.crc32(self.id.partition("#")[0].encode()) % _RESERVED_ONE_IN == 0
+        return is_reserved(self.id)
+
+
+def is_reserved(text_id: str) -> bool:
+    return zlib.crc32(text_id.partition("#")[0].encode()) % _RESERVED_ONE_IN == 0
+
+
+def work_splits(data: Path) -> Callable[[str], str]:
+    """A text's id -> its split, which is that of the whole work."""
+    listed = json.loads((data / "prose" / "splits.json").read_text(encoding="utf-8"))
+    splits = {work: name for name in ("dev", "test") for work in listed[name]}
+
+    def split_of(text_id: str) -> str:
+        name = text_id.partition("#")[0]
+        work = name.partition("/")[0] if name.startswith("se:") else name
+        return splits.get(work, splits.get(name, "train"))
+
+    return split_of
 
 
 def read_prose(data: Path, split: Split, language: str = "en") -> dict[str, list[Text]]:
     """The texts of one split, by file name."""
-    listed = json.loads((data / "prose" / "splits.json").read_text(encoding="utf-8"))
-    split_of = {work: name for name in ("dev", "test") for work in listed[name]}
+    split_of = work_splits(data)
     return {
         path.name.removesuffix(".jsonl.gz"): list(_read_file(path, split, split_of, language))
         for path in sorted((data / "prose").glob("*.jsonl.gz"))
@@ -48,13 +64,14 @@ def read_prose(data: Path, split: Split, language: str = "en") -> dict[str, list
     }
 
 
-def _read_file(path: Path, split: Split, split_of: dict[str, str], language: str) -> Iterator[Text]:
+def _read_file(
+    path: Path, split: Split, split_of: Callable[[str], str], language: str
+) -> Iterator[Text]:
     with gzip.open(path, "rt", encoding="utf-8") as lines:
         records = [json.loads(line) for line in lines]
     for record in records:
-        name, in_pieces, piece = record["id"].partition("#")
-        work = name.partition("/")[0] if name.startswith("se:") else name
-        if split_of.get(work, split_of.get(name, "train")) == split:
+        _, in_pieces, piece = record["id"].partition("#")
+        if split_of(record["id"]) == split:
             yield Text(
                 id=record["id"],
                 file=path.name.removesuffix(".jsonl.gz"),

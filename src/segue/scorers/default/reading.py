@@ -62,7 +62,9 @@ class Reader:
             if place.joint == Joint.HEADING:
                 before = before[-1:]
             elif sum(map(len, before + own)) > WINDOW_TOKENS:
-                before = before[-2:] if sum(map(len, before[-2:])) <= _CARRIED_TOKENS else before[-1:]
+                before = (
+                    before[-2:] if sum(map(len, before[-2:])) <= _CARRIED_TOKENS else before[-1:]
+                )
             chains.append((self.start, *before, *own))
             yield chains[-1]
 
