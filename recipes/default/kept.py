@@ -30,6 +30,6 @@ class _Table:
 def keeping_readings() -> Iterator[None]:
     path = Path(os.environ.get("SEGUE_READINGS", user_cache_path("segue") / "readings.sqlite"))
     path.parent.mkdir(parents=True, exist_ok=True)
-    with closing(sqlite3.connect(path, 60, isolation_level=None)) as database:
-        with remembering(_Table(database), "bundled"):
-            yield
+    database = sqlite3.connect(path, 60, isolation_level=None)
+    with closing(database), remembering(_Table(database), "bundled"):
+        yield
