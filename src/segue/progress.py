@@ -5,10 +5,13 @@ work there that nobody waits for.
 """
 
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sized
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, TypeVar
+
+from segue.core.errors import SegueWarning
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -16,6 +19,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 _display: ContextVar["Progress | None"] = ContextVar("progress", default=None)
 _on_step: ContextVar[Callable[[], None] | None] = ContextVar("on_step", default=None)
+_listener: ContextVar[Callable[[str, int, int], None] | None] = ContextVar("listener", default=None)
 
 
 @contextmanager
@@ -42,6 +46,42 @@ def between_steps(call: Callable[[], None]) -> Iterator[None]:
         _on_step.reset(token)
 
 
+@contextmanager
+def hearing_progress(listener: Callable[[str, int, int], None]) -> Iterator[None]:
+    """Each `track` of a known length tells its description, its items done and their total."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+@contextmanager
+def collected_warnings() -> Iterator[list[str]]:
+    """Segue's warnings from this work alone. Python's own catcher holds for the whole process,
+    so it is put away while other work runs."""
+    messages: list[str] = []
+    on_step = _on_step.get()
+
+    def note(message: Warning | str, category: type[Warning], *_: object) -> None:
+        if issubclass(category, SegueWarning):
+            messages.append(str(message))
+
+    def catch() -> None:
+        catcher.enter_context(warnings.catch_warnings(action="always", category=SegueWarning))
+        warnings.showwarning = note  # type: ignore[assignment]
+
+    def step_outside() -> None:
+        if on_step:
+            catcher.close()
+            on_step()
+            catch()
+
+    with ExitStack() as catcher, between_steps(step_outside):
+        catch()
+        yield messages
+
+
 def step() -> None:
     """Other work may run here, or this work may end. So hold no lock, and no shared state."""
     if call := _on_step.get():
@@ -57,11 +97,14 @@ def steps(items: Iterable[T]) -> Iterator[T]:
 
 def track(items: Iterable[T], description: str, expected: int | None = None) -> Iterator[T]:
     """`steps` with a bar. `expected` is how many items there are, where they have no length."""
-    display = _display.get()
-    if display is None:
-        yield from steps(items)
-        return
+    display, listener = _display.get(), _listener.get()
     total = len(items) if isinstance(items, Sized) else expected
+    if display is None:
+        for done, item in enumerate(steps(items)):
+            if listener and total:
+                listener(description, done, total)
+            yield item
+        return
     task = display.add_task(description, total=total)
     try:
         for done, item in enumerate(steps(items), start=1):

@@ -8,16 +8,21 @@ from functools import cache
 from threading import Lock
 from typing import Any, TypeVar
 
+from segue.progress import steps
+
 T = TypeVar("T")
 R = TypeVar("R")
 _MOST_THREADS = 8
+_ITEMS_A_STEP = 8  # for each thread
 
 
 def in_threads(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
     if (threads := min(thread_count(), len(items))) <= 1:
-        return list(map(work, items))
+        return list(map(work, steps(items)))
+    size = _ITEMS_A_STEP * threads
     with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(work, items))
+        starts = steps(range(0, len(items), size))
+        return [result for at in starts for result in pool.map(work, items[at : at + size])]
 
 
 def thread_count() -> int:

@@ -117,3 +117,12 @@ def test_any_wrong_value_in_the_manifest_is_refused(folder, key, value):
     edit(folder, **{key: value})
     with pytest.raises(SetupError):
         segue.load(folder)
+
+
+def test_a_file_managers_litter_does_not_block_saving(tmp_path):
+    model = segue.load("overlap")
+    model.save(tmp_path / "own")
+    for name in (".DS_Store", "._model.json", "Thumbs.db"):
+        (tmp_path / "own" / name).touch()
+    model.save(tmp_path / "own")
+    assert segue.load(tmp_path / "own").state.kind == "overlap"

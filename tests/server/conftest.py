@@ -6,14 +6,17 @@ import pytest
 import uvicorn
 
 import segue
-from segue.cli.serve import _listening
+from segue.server.access import Access
 from segue.server.app import create_app
+from segue.server.queue import Limits
+from segue.server.running import listening
 
 
 @contextmanager
-def _running(models, queue=8):
-    server = uvicorn.Server(uvicorn.Config(create_app(models, queue), log_level="warning"))
-    with _listening("127.0.0.1", 0) as listener:
+def _running(models, hosts=(), token=None, **limits):
+    app = create_app(models, Limits(**limits), Access(hosts, token))
+    server = uvicorn.Server(uvicorn.Config(app, log_level="warning"))
+    with listening("127.0.0.1", 0) as listener:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()

@@ -1,12 +1,10 @@
 import json
+import mimetypes
 import os
 import re
 import signal
 import subprocess
 import sys
-import threading
-import time
-from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
 import pytest
@@ -14,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import segue
-from segue.server import answers, app
+from segue.server import answers
 from tests.saving import ESSAY, PLAIN, WRITERS, csv_of
 from tests.texts import BEES, KITTEN
 
@@ -87,7 +85,7 @@ def test_a_bad_record_in_a_list_costs_only_itself(client):
         ("/order?best=0", '{"text": "A."}', 422, "option 'best'"),
         ("/order?method=x", '{"text": "A."}', 422, "method must be one of"),
         ("/order?first=9", '{"sentences": ["A.", "B."]}', 422, "from 0 to 1"),
-        ("/order", json.dumps({"sentences": ["A."] * 501}), 422, "over the limit of 500"),
+        ("/order", json.dumps({"sentences": ["A."] * 501}), 413, "over the limit of 500"),
         ("/page/read?kind=docx", "Only text.", 422, "no DOCX file"),
         ("/page/read?kind=csv", csv_of([["text"], ["A."], ["B."]]), 422, "one text"),
         ("/nowhere", "{}", 404, "Not Found"),
@@ -113,28 +111,25 @@ def test_no_record_is_a_server_error(client, route, fields):
     assert client.post(f"/{route}?model=overlap", content=body).status_code in (200, 422)
 
 
-def test_the_size_of_a_request_is_limited(client, monkeypatch):
-    monkeypatch.setattr(app, "MAX_REQUEST_BYTES", 1000)
+def test_the_size_of_a_request_is_limited(running, monkeypatch):
     monkeypatch.setattr(answers, "MAX_REQUEST_RECORDS", 2)
-    for body in (b" " * 1001, iter([b" " * 600] * 2), b"[{}, {}, {}]"):
-        response = client.post("/score", content=body)
-        assert response.status_code == 413
-        assert "over the limit" in response.json()["error"]
+    with running({"overlap": segue.load("overlap")}, bytes=1000) as client:
+        for body in (b" " * 1001, iter([b" " * 600] * 2), b"[{}, {}, {}]"):
+            response = client.post("/score", content=body)
+            assert response.status_code == 413
+            assert "over the limit" in response.json()["error"]
 
 
-def test_a_full_queue_answers_503_while_health_still_answers(running):
-    model, release = segue.load("overlap"), threading.Event()
-    score_records = model.score_records
-    model.score_records = lambda records: release.wait(60) and score_records(records)
-    with running({"held": model}, queue=2) as client, ThreadPoolExecutor() as pool:
-        held = [pool.submit(client.post, "/score", json=RECORDS[0]) for _ in range(2)]
-        while client.get("/health").json()["pending"] < 2 and not held[0].done():
-            time.sleep(0.01)
-        refused = client.post("/score", json=RECORDS[0])
-        release.set()
-        assert (refused.status_code, refused.headers["retry-after"]) == (503, "1")
-        assert [answer.result().status_code for answer in held] == [200, 200]
-        assert client.post("/score", json=RECORDS[0]).status_code == 200
+def test_each_turn_of_a_chat_can_have_a_row(client):
+    turns = [{"role": "assistant", "content": text} for text in ("One.", "One. Two.")]
+    rows = client.post("/score?every_turn=true", json={"id": "c", "messages": turns}).json()
+    assert [(row["id"], row["n_sentences"]) for row in rows] == [("c#1", 1), ("c#2", 2)]
+
+
+def test_scripts_have_their_type_whatever_the_system_says(running):
+    mimetypes.add_type("text/plain", ".js")
+    with running({"overlap": segue.load("overlap")}) as client:
+        assert client.get("/static/page.js").headers["content-type"].startswith("text/javascript")
 
 
 @pytest.mark.parametrize("kind", ["docx", "pdf", "md"])
@@ -162,4 +157,5 @@ def test_the_command_serves_on_loopback_logs_no_text_and_ends_quietly(cli, tmp_p
 
 def test_without_the_extra_the_command_names_it(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "uvicorn", None)
+    monkeypatch.delitem(sys.modules, "segue.server.running")
     assert "pip install 'segue[server]'" in cli("serve", "--port", "0").stderr

@@ -23,7 +23,7 @@ def forget_inputs() -> None:
 
 def protect(*paths: Path | str | None) -> None:
     """The command reads these files and folders. A name that is no path does no harm."""
-    _inputs.get().extend(Path(path) for path in paths if path)
+    _inputs.get([]).extend(Path(path) for path in paths if path)
 
 
 def check_output(output: Path | None) -> None:

@@ -26,7 +26,7 @@ from segue.batch.workers import Batch, Workers, keep_to_one_thread, opened, repl
 from segue.core.errors import SetupError
 from segue.extras import needing
 from segue.progress import track
-from segue.reading.paths import STDIN, find_files, read_records
+from segue.reading.paths import STDIN, find_files, is_litter, read_records
 from segue.reading.record import BadRecord, ReadOptions, Record
 from segue.reporting.scores import write_rows
 
@@ -150,7 +150,9 @@ def check_shard_folder(folder: Path, inputs: Sequence[str]) -> None:
         if source.is_relative_to(target) or target.is_relative_to(source):
             raise SetupError(f"--output {folder} overlaps the input; name another folder")
     names = sorted(path.name for path in folder.iterdir()) if folder.is_dir() else []
-    if other := next((name for name in names if not _SHARD.fullmatch(name)), None):
+    if other := next(
+        (name for name in names if not (_SHARD.fullmatch(name) or is_litter(name))), None
+    ):
         raise SetupError(f"{folder} holds other files than shards, such as {other}")
 
 

@@ -14,7 +14,7 @@ from segue.reading.grids import PERMUTATION_FILE, with_permutations
 from segue.reading.record import BadRecord, ReadOptions, Record, each_turn
 
 STDIN = "-"
-_LITTER = ("thumbs.db", "desktop.ini", "__macosx")
+_LITTER = (".ds_store", ".directory", "thumbs.db", "desktop.ini", "__macosx")
 
 
 def read_records(
@@ -71,9 +71,14 @@ def _files_in(folder: str, any_name: bool) -> list[str]:
     return found
 
 
+def is_litter(name: str) -> bool:
+    """What a file manager leaves in a folder that it has shown."""
+    return name.lower() in _LITTER or name.startswith("._")
+
+
 def _is_visible(name: str) -> bool:
     """Not a hidden file, a lock file of Office's, or what a file manager leaves."""
-    return not name.startswith((".", "~$")) and name.lower() not in _LITTER
+    return not name.startswith((".", "~$")) and not is_litter(name)
 
 
 def _read_file(file: str, options: ReadOptions, is_only: bool) -> Iterator[Record | BadRecord]:

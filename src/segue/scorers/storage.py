@@ -14,6 +14,7 @@ from segue.atomic import replacing
 from segue.core.arrays import Arrays
 from segue.core.errors import SetupError, damaged
 from segue.core.limits import MAX_UNPACKED_BYTES
+from segue.reading.paths import is_litter
 
 FORMAT_VERSION = 1
 MANIFEST, ARRAYS, CARD = "model.json", "arrays.npz", "README.md"
@@ -52,7 +53,7 @@ def check_destination(folder: Path) -> None:
         return
     if not folder.is_dir():
         raise SetupError(f"{folder} is a file, and a model is saved as a folder")
-    present = {path.name for path in folder.iterdir()}
+    present = {path.name for path in folder.iterdir() if not is_litter(path.name)}
     if MANIFEST in present:
         present -= {MANIFEST, ARRAYS, CARD, *_read_manifest(folder)["files"]}
     if present:

@@ -1,9 +1,8 @@
 """A request's body -> its answer, by the command line's own readers and tasks."""
 
 import io
-import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -12,14 +11,15 @@ from starlette.exceptions import HTTPException
 
 from segue.batch.rows import Row, RowTask
 from segue.batch.running import run
-from segue.core.errors import SegueError, SegueWarning
+from segue.core.errors import SegueError
 from segue.core.limits import MAX_REQUEST_RECORDS
 from segue.core.results import Explanation, Ordering, Score
 from segue.model import Model
 from segue.ordering.options import OrderOptions
+from segue.progress import collected_warnings, steps
 from segue.reading.decoding import decode
 from segue.reading.formats import read_stream
-from segue.reading.record import BadRecord, ReadOptions, Record, read_fields
+from segue.reading.record import BadRecord, ReadOptions, Record, each_turn, read_fields
 from segue.reading.typescript import editable
 from segue.reading.values import parse_json
 from segue.reporting.html.report import ReportTask, render_text
@@ -45,25 +45,24 @@ class Answers:
 
     def rows(self, verb: str, asked: Asked) -> Row | list[Row]:
         """A row for a record, or a list of rows for a list of records."""
-        body = _body(asked)
+        body = parsed_body(asked)
         options = read_options(OrderingOptions if verb == "order" else Options, asked.query, body)
-        work = getattr(self._model(options), f"{verb}_records")
+        work = getattr(self.model(options), f"{verb}_records")
         if isinstance(options, OrderingOptions):
             own = options.model_dump(exclude=set(Options.model_fields))
             work = partial(work, options=OrderOptions(**own))
-        rows = list(
-            run(RowTask(work, tuple(options.keep), _RESULTS[verb]), _records(body, options))
-        )
-        return rows if isinstance(body, list) else rows[0]
+        task = RowTask(work, tuple(options.keep), _RESULTS[verb])
+        rows = list(run(task, records_in(body, options)))
+        return rows if isinstance(body, list) or options.every_turn else rows[0]
 
     def report(self, asked: Asked) -> Row:
         """The page's report on a draft, and the draft as each suggested move would leave it."""
-        body = _body(asked)
+        body = parsed_body(asked)
         options = read_options(Options, asked.query, body)
-        records = _records(body, options)
+        records = records_in(body, options)
         if len(records) != 1:
             raise SegueError("a report is on one record")
-        (row,) = ReportTask(self._model(options))(records)
+        (row,) = ReportTask(self.model(options))(records)
         if "error" in row:
             raise SegueError(row["error"])
         text = records[0].text if isinstance(records[0], Record) else None
@@ -73,7 +72,7 @@ class Answers:
             "drafts": [after_move(text, row, move) for move in row["moves"] if text is not None],
         }
 
-    def _model(self, options: Options) -> Model:
+    def model(self, options: Options) -> Model:
         name = options.model or next(iter(self.models))
         if name not in self.models:
             raise SegueError(
@@ -85,8 +84,7 @@ class Answers:
 def prose_of(asked: Asked) -> Row:
     """The text of a file that was dropped on the page. `kind` is its name's ending."""
     name = f"upload.{asked.query.get('kind', 'txt')[:10]}"
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", SegueWarning)
+    with collected_warnings() as caught:
         stream: io.BufferedReader = io.BufferedReader(io.BytesIO(asked.body))
         records = list(islice(read_stream(stream, name, ReadOptions()), 2))
     if len(records) != 1:
@@ -96,11 +94,11 @@ def prose_of(asked: Asked) -> Row:
     sentences = record.document.texts if record.document else record.sentences or ()
     return {
         "text": " ".join(sentences) if record.text is None else editable(record),
-        "warnings": [str(w.message) for w in caught if w.category is SegueWarning],
+        "warnings": caught,
     }
 
 
-def _body(asked: Asked) -> Any:
+def parsed_body(asked: Asked) -> Any:
     try:
         text = decode(asked.body, "the body")
         # A browser's fetch() calls any string plain text.
@@ -111,11 +109,12 @@ def _body(asked: Asked) -> Any:
         raise HTTPException(400, str(error)) from None
 
 
-def _records(body: Any, options: Options) -> list[Record | BadRecord]:
-    reading = ReadOptions(options.split, options.text_field, options.id_field)
+def records_in(body: Any, options: Options) -> list[Record | BadRecord]:
+    reading = ReadOptions(**options.model_dump(include={f.name for f in fields(ReadOptions)}))
     listed = body if isinstance(body, list) else [body]
     if len(listed) > MAX_REQUEST_RECORDS:
         raise HTTPException(
             413, f"{len(listed):,} records are over the limit of {MAX_REQUEST_RECORDS:,} a request"
         )
-    return [read_fields(fields, f"request:{n}", reading) for n, fields in enumerate(listed, 1)]
+    records = (read_fields(item, f"request:{n}", reading) for n, item in enumerate(listed, 1))
+    return [turn for record in steps(records) for turn in each_turn(record, reading)]

@@ -19,6 +19,7 @@ class Options(BaseModel):
     split: Literal["auto", "lines"] = "auto"
     text_field: str | None = Field(None, description="The key that holds the text.")
     id_field: str | None = Field(None, description="The key that holds the id.")
+    every_turn: bool = Field(False, description="A row for each turn of a chat, in a list.")
     keep: list[str] = Field([], max_length=100, description="Keys to carry into the results.")
 
 
@@ -89,9 +90,12 @@ EXPLAIN_ROW = _object(
 )
 _FAILURES = {
     "400": "The body is not JSON.",
+    "401": "The server has a token, and the request does not.",
+    "403": "The request's Host or Origin is not allowed.",
+    "408": "The upload stalled.",
     "413": "The request is over a limit.",
     "422": "The record or an option is at fault.",
-    "503": "The queue is full. Retry-After says when to try again.",
+    "503": "The queue is full, or the server is stopping. Retry-After says when to try again.",
 }
 
 
