@@ -6,7 +6,7 @@ from typing import Any
 
 from segue.core.results import Explanation, Ordering, Score
 from segue.model import Model, load
-from segue.reading.record import Text
+from segue.reading.record import Markup, Text
 from segue.training import train
 
 __all__ = ["Model", "explain", "load", "order", "score", "train"]
@@ -17,14 +17,14 @@ def _default_model(language: str | None) -> Model:
     return load(language=language)
 
 
-def score(text: Text, *, language: str | None = None) -> Score:
+def score(text: Text, *, language: str | None = None, markup: Markup = "auto") -> Score:
     """How well a text, or a list of sentences, hangs together: 0 to 1, or None with a reason."""
-    return _default_model(language).score(text)
+    return _default_model(language).score(text, markup=markup)
 
 
-def explain(text: Text, *, language: str | None = None) -> Explanation:
+def explain(text: Text, *, language: str | None = None, markup: Markup = "auto") -> Explanation:
     """The score with its terms, the weak links and the moves that would raise it."""
-    return _default_model(language).explain(text)
+    return _default_model(language).explain(text, markup=markup)
 
 
 def order(

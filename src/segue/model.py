@@ -11,12 +11,20 @@ from typing import Any, TypeVar
 from segue.batch.isolation import in_batches, isolated
 from segue.core.assessment import Assessment
 from segue.core.document import Document
-from segue.core.errors import SegueError, SegueWarning
+from segue.core.errors import SegueError, SegueWarning, check_choice
 from segue.core.results import Explanation, Ordering, Score
 from segue.diagnosis.explaining import explain
-from segue.ordering.arranging import arrange
 from segue.ordering.options import OrderOptions
-from segue.reading.record import BadRecord, Record, Text, as_record, source_documents
+from segue.ordering.structure import order_records
+from segue.reading.record import (
+    MARKUPS,
+    BadRecord,
+    Markup,
+    Record,
+    Text,
+    as_record,
+    source_documents,
+)
 from segue.scorers.registry import build_scorer, load_scorer
 from segue.scorers.scorer import Scorer, Verdict
 from segue.scorers.storage import ModelState, write_model
@@ -35,24 +43,28 @@ class Model:
         self.scorer = scorer
         self.name, self.language, self.state = scorer.name, scorer.language, scorer.state
 
-    def score(self, text: Text) -> Score:
-        """Score a text, a list of sentences, or a record: a dict as in JSON Lines."""
-        return _warned(self.score_records([as_record(text)])[0])
+    def score(self, text: Text, *, markup: Markup = "auto") -> Score:
+        """Score a text, a list of sentences, or a record: a dict as in JSON Lines.
 
-    def score_many(self, texts: Iterable[Text]) -> Iterator[Score]:
+        `markup` is plain, markdown, mdx, html, rst or latex; auto tells Markdown from plain text.
+        """
+        return _warned(self.score_records([as_record(text, markup)])[0])
+
+    def score_many(self, texts: Iterable[Text], *, markup: Markup = "auto") -> Iterator[Score]:
         """Stream scores in the input's order. A bad item gets None, and a reason."""
         if isinstance(texts, str | Mapping):
             raise TypeError("score_many takes many texts; for one, use score")
+        check_choice("markup", markup, MARKUPS)
         return (
             Score(id=r.id, score=None, reason=r.error, n_sentences=0, signature="")
             if isinstance(r, BadRecord)
             else _warned(r)
-            for batch in in_batches(map(_record_or_bad, texts))
+            for batch in in_batches(_record_or_bad(text, markup) for text in texts)
             for r in isolated(self.score_records, batch)
         )
 
-    def explain(self, text: Text) -> Explanation:
-        return _warned(self.explain_records([as_record(text)])[0])
+    def explain(self, text: Text, *, markup: Markup = "auto") -> Explanation:
+        return _warned(self.explain_records([as_record(text, markup)])[0])
 
     def order(
         self,
@@ -64,16 +76,18 @@ class Model:
         last: int | None = None,
         best: int = 1,
         paragraphs: bool = False,
+        markup: Markup | None = None,
     ) -> Ordering:
         """Put sentences in order. The order that they come in makes no difference.
 
         `documents` are their sources, each a text or `{"id", "date", "text"}`. `first` and `last`
         fix the items with those indices. `best` asks for that many candidates. With `paragraphs`,
-        each item is a paragraph, and stays whole.
+        each item is a paragraph, and stays whole. With `markup`, `sentences` may be a document as
+        one string, whose headings, lists and code stay in place; `rewritten` is the new document.
         """
-        if isinstance(sentences, str) or isinstance(documents, str):
+        if (isinstance(sentences, str) and markup is None) or isinstance(documents, str):
             raise TypeError("expected a list of strings, not one string")
-        record = as_record(sentences)
+        record = as_record(sentences, markup or "auto")
         if documents is not None:
             record = replace(record, documents=source_documents(documents))
         options = OrderOptions(method, first, last, best, paragraphs)
@@ -106,7 +120,7 @@ class Model:
 
     @one_blas_thread()
     def order_records(self, records: Sequence[Record], options: OrderOptions) -> list[Ordering]:
-        return arrange(self._orderer, records, options)
+        return order_records(self._orderer, records, options)
 
     @cached_property
     def _orderer(self) -> Scorer:
@@ -150,9 +164,9 @@ def build(state: ModelState, name: str, pipeline: str | None = None) -> Model:
     return Model(build_scorer(state, name, pipeline))
 
 
-def _record_or_bad(text: Text) -> Record | BadRecord:
+def _record_or_bad(text: Text, markup: Markup) -> Record | BadRecord:
     try:
-        return as_record(text)
+        return as_record(text, markup)
     except (TypeError, SegueError) as error:
         return BadRecord(text.get("id", "") if isinstance(text, Mapping) else "", str(error))
 

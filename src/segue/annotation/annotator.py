@@ -7,7 +7,12 @@ from segue.annotation.language_check import language_warning
 from segue.annotation.mentions import find_mentions
 from segue.annotation.normalise import normalise
 from segue.annotation.parser import Parser, get_parser
-from segue.annotation.sentences import given_sentences, split_blocks
+from segue.annotation.sentences import (
+    check_sentence_count,
+    given_sentences,
+    has_words,
+    split_blocks,
+)
 from segue.core.blocks import Kind
 from segue.core.document import Document, Sentence, Token
 from segue.core.errors import SegueError
@@ -30,7 +35,7 @@ def segment(record: Record, language: Language) -> Document:
             f"the text has {size:,} characters, over the limit of {MAX_DOCUMENT_CHARACTERS:,}"
         )
     if record.text is None:
-        document = Document(tuple(given_sentences(record.sentences or ())))
+        document = _given(record)
     else:
         found = blocks_of(record)
         blocks = tuple(block for block in found if block.kind != Kind.OMITTED)
@@ -42,6 +47,18 @@ def segment(record: Record, language: Language) -> Document:
         )
     warning = language_warning(" ".join(s.text for s in document.sentences[:20]), language)
     return replace(document, warnings=(*document.warnings, warning)) if warning else document
+
+
+def _given(record: Record) -> Document:
+    texts = record.sentences or ()
+    check_sentence_count(len(texts))
+    sentences = given_sentences(texts)
+    if sum(map(has_words, texts)) < 2:
+        kept = [sentence for sentence in sentences if has_words(sentence.text)]
+    else:  # permutations count every sentence
+        kept = sentences if record.permutations else [s for s in sentences if s.text.strip()]
+    message = f"{len(texts) - len(kept)} of {len(texts)} sentences have no words, and are left out"
+    return Document(tuple(kept), (message,) if len(kept) < len(texts) else ())
 
 
 @dataclass(frozen=True)

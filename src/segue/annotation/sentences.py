@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from segue.annotation.normalise import collapse_space
 from segue.core.blocks import HARD_STOP, Block, Span
 from segue.core.document import Sentence
+from segue.core.errors import SegueError
+from segue.core.limits import MAX_SENTENCES
 from segue.languages import Language
 from segue.reading.documents.layout import find_lines, plain_blocks
 from segue.reading.documents.offsets import LineCounter
@@ -42,12 +44,14 @@ def split_blocks(
     sentences: list[Sentence] = []
     lines = LineCounter(source)
     paragraph, after_prose = -1, False
-    for index, block in enumerate(blocks):
+    for index, (block, spans) in enumerate(
+        zip(blocks, _spans(blocks, language, by_line), strict=True)
+    ):
         if not block.is_prose:
             after_prose &= block.depth > 0
             continue
         text = block.text
-        if not (spans := find_lines(text) if by_line else _spans_in(block, language)):
+        if not spans:
             continue
         # A list belongs to the paragraph before it, however its items are spaced.
         paragraph += paragraph < 0 or not (by_line or (block.depth and after_prose))
@@ -70,6 +74,26 @@ def split_blocks(
                 )
             )
     return sentences
+
+
+def has_words(text: str) -> bool:
+    return bool(_ALPHANUMERIC.search(text))
+
+
+def check_sentence_count(count: int) -> None:
+    if count > MAX_SENTENCES:
+        raise SegueError(f"the text is over the limit of {MAX_SENTENCES:,} sentences")
+
+
+def _spans(blocks: Sequence[Block], language: Language, by_line: bool) -> list[list[Span]]:
+    found, count = [], 0
+    for block in blocks:
+        spans: list[Span] = []
+        if block.is_prose:
+            spans = find_lines(block.text) if by_line else _spans_in(block, language)
+        check_sentence_count(count := count + len(spans))
+        found.append(spans)
+    return found
 
 
 def _margins(block: Block, first: int, stop: int) -> Span:
@@ -105,6 +129,8 @@ def _spans_in(block: Block, language: Language) -> list[Span]:
                 spans[-1] = (spans[-1][0], offset + end)
             elif _ALPHANUMERIC.search(prose, start, end):
                 spans.append((offset + start, offset + end))
+                if len(spans) > MAX_SENTENCES:
+                    return spans
     return spans
 
 

@@ -30,6 +30,16 @@ class Split(StrEnum):
     lines = "lines"
 
 
+class Markup(StrEnum):
+    auto = "auto"
+    plain = "plain"
+    markdown = "markdown"
+    mdx = "mdx"
+    html = "html"
+    rst = "rst"
+    latex = "latex"
+
+
 Paths = Annotated[
     list[str] | None,
     Argument(
@@ -104,6 +114,10 @@ class InputOptions:
     """How files become records. The fields have the names of `ReadOptions`."""
 
     split: Annotated[Split, Option(help="Find the sentences, or take one a line.")] = Split.auto
+    markup: Annotated[
+        Markup,
+        Option(help="What texts are written in. auto goes by a file's name, or signs of Markdown."),
+    ] = Markup.auto
     text_field: Annotated[
         str | None, Option(metavar="NAME", help="The key, column or dotted path of the text.")
     ] = None

@@ -1,5 +1,6 @@
 """`segue order`"""
 
+from enum import StrEnum
 from functools import partial
 from typing import Annotated, Any
 
@@ -11,6 +12,13 @@ from segue.cli.session import session, started
 
 COLUMNS = ("id", "order", "sentences", "score", "method", "support", "error", "signature")
 _DOCUMENTS = "--documents"
+
+
+class OrderFormat(StrEnum):
+    table = "table"
+    jsonl = "jsonl"
+    csv = "csv"
+    text = "text"
 
 
 class OrderCommand(TyperCommand):
@@ -54,7 +62,10 @@ def order(
     last: Annotated[int | None, Option(min=0, metavar="INDEX", help="Fix this item last.")] = None,
     best: Annotated[int, Option(metavar="K", help="Give the K best orders, with scores.")] = 1,
     paragraphs: Annotated[bool, Option("--paragraphs", help="Order whole paragraphs.")] = False,
-    format: opt.OutputFormat = opt.Format.table,
+    format: Annotated[
+        OrderFormat,
+        Option("--format", "-f", help="text is the reordered document, in its own markup."),
+    ] = OrderFormat.table,
     output: opt.Output = None,
     jobs: opt.Jobs = None,
     *,
@@ -68,7 +79,7 @@ def order(
         from segue.ordering.options import OrderOptions
         from segue.ordering.sources.files import read_documents, with_documents
         from segue.reporting.formats import write_csv, write_json_lines
-        from segue.reporting.terminal import write_orders
+        from segue.reporting.terminal import write_orders, write_texts
 
         options = OrderOptions(method, first, last, best, paragraphs)
         records = current.read(paths, reading)
@@ -78,9 +89,11 @@ def order(
         task = RowTask(partial(loaded.order_records, options=options))
         with current.writing(output) as out:
             rows = started(current.watched(run(task, records, jobs)))
-            if format == opt.Format.jsonl:
+            if format == OrderFormat.jsonl:
                 write_json_lines(rows, out)
-            elif format == opt.Format.csv:
+            elif format == OrderFormat.csv:
                 write_csv(rows, COLUMNS, out)
+            elif format == OrderFormat.text:
+                write_texts(rows, out)
             else:
                 write_orders(rows, out)

@@ -1,6 +1,15 @@
 """The largest inputs that Segue takes. Past one, it refuses at once."""
 
 MAX_DOCUMENT_CHARACTERS = 20_000_000
+MAX_SENTENCES = 200_000
+"""Of one text. Twenty million characters of prose have about 170,000."""
+MAX_LINES = 500_000
+MAX_MARKS = 200_000
+"""Characters of markup in one Markdown paragraph, each of which costs a token."""
+MAX_RST_MARKS = 2_000
+MAX_RST_PARAGRAPH = 100_000
+MAX_MARKUP_CHARACTERS = 5_000_000
+"""Of reStructuredText and LaTeX, whose parsers hold a tree of the whole."""
 MAX_SENTENCES_TO_ORDER = 500
 MAX_ORDERS = 100
 MAX_SOURCE_SENTENCES = 20_000

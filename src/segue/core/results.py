@@ -50,6 +50,8 @@ class Ordering:
     """The best orders, if several were asked for."""
     support: list[Any] = field(default_factory=list)
     """With source documents: for each placed sentence, the source sentences behind it."""
+    rewritten: str | None = field(default=None, repr=False)
+    """The whole document in that order and its own markup, if it is plain text or Markdown."""
     signature: str
     warnings: tuple[str, ...] = ()
 
@@ -82,12 +84,28 @@ class Move:
 
 
 @dataclass(frozen=True, kw_only=True)
+class LeftOut:
+    """A part of the source that gave no sentence."""
+
+    kind: str
+    reason: str
+    text: str
+    """Its start."""
+    offsets: tuple[int, int]
+    before: int
+    """The index of the next sentence."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Explanation(Score):
     sentences: list[str]
     offsets: list[tuple[int, int]]
     """Each sentence's start and end, in characters of the original."""
     paragraphs: list[int]
     links: list[Link]
+    positions: list[tuple[int, int]] = field(default_factory=list)
+    """Each sentence's line and column, from 1. Empty if the sentences were given as a list."""
+    left_out: list[LeftOut] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     """What the rules found, in the text's order."""
     cause: Cause | None = None

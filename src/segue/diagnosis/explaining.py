@@ -8,6 +8,7 @@ import numpy as np
 from segue.core.arrays import Floats
 from segue.core.assessment import Assessment
 from segue.core.results import Explanation, Link, Move, Score, Term
+from segue.diagnosis.left_out import left_out
 from segue.ordering.moves import moves_within
 
 MAX_REASONS, MAX_MOVES = 3, 3
@@ -24,6 +25,8 @@ def explain(assessment: Assessment, score: Score) -> Explanation:
         offsets=[(sentence.start, sentence.end) for sentence in document.sentences],
         paragraphs=[sentence.paragraph for sentence in document.sentences],
         links=[Link(score=None) for _ in document.sentences[1:]],
+        positions=[(s.line, s.column) for s in document.sentences if s.line],
+        left_out=left_out(document),
         document=document,
     )
     if score.score is None:

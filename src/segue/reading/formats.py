@@ -16,7 +16,10 @@ Reader = Callable[[io.BufferedReader, str, ReadOptions], Iterator[Record | BadRe
 # Imported on demand, so that no format pays for another's library.
 _READERS = {
     "txt text": "plain.read_plain",
-    "md markdown": "markup.read_markdown",
+    "md markdown mdown mkd qmd rmd": "markup.read_markdown",
+    "mdx": "markup.read_mdx",
+    "rst rest": "markup.read_rst",
+    "tex latex ltx": "markup.read_latex",
     "html htm xhtml": "markup.read_html",
     "docx docm dotx dotm": "documents.word.read_docx",
     "pdf": "documents.pdf.read_pdf",
@@ -38,6 +41,7 @@ _SIGNS = {
     "html": re.compile(
         rb"\W{0,40}?<(!doctype html|html|body|\?xml[^>]*>\s*<(!doctype )?html)", re.I
     ),
+    "tex": re.compile(rb"\W{0,4}?(%[^\n]*\n\s*)*\\documentclass\b"),
     "conllu": re.compile(rb"(?s:.*?)^(1\t([^\t\n]*\t){8}|\W*# global\.columns)", re.MULTILINE),
 }
 
@@ -74,7 +78,7 @@ def read_stream(
         kind = "json"
     elif kind not in FORMATS:
         plain = head.replace(b"\0", b"")
-        kind = next((kind for kind, sign in _SIGNS.items() if sign.match(plain)), "txt")
+        kind = next((kind for kind, sign in _SIGNS.items() if sign.match(plain)), "md")
     module, _, function = FORMATS.get(kind, FORMATS["txt"]).rpartition(".")
     reader: Reader = getattr(import_module(f"segue.reading.{module}"), function)
     yield from reader(stream, name, options)

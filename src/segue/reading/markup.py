@@ -7,10 +7,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from importlib import import_module
 
-from segue.core.blocks import Block
+from segue.core.blocks import Block, Kind
 from segue.core.errors import SegueError
+from segue.core.limits import MAX_LINES
 from segue.reading.decoding import HEAD_BYTES, read_text
 from segue.reading.documents.layout import plain_blocks
+from segue.reading.documents.markdown.signs import has_emphasis_only, holds_html, is_markdown
 from segue.reading.record import Markup, ReadOptions, Record
 
 # Imported on demand, so that no markup pays for another's library.
@@ -21,30 +23,6 @@ _PARSERS = {
     "rst": "rst.rst_blocks",
     "latex": "latex.latex_blocks",
 }
-# Lists are no sign: plain text has them too, and both readers take them alike.
-_MARKDOWN_LINE = re.compile(
-    r"""\n[ \t]*(?: \#{1,6}[ \t] | ``` | ~~~ | >[ \t>] | \$\$ | \\\[ | ::: | (?:!!!|\?\?\?)[ ]\w
-                 | \[[^\]\n]{1,200}\]:[ ] | [-*+][ ]\[[ xX]\][ ] | (?:===+|---+|\+\+\+)[ \t]*\r?\n
-                 | (?:-[ ]){2,}\w
-                 | \|?[ :]*-{2,}[ :]*\| | \|[ :]*- | </?(?:details|div|img|table)\b
-                 | (?:import|export)[ ][^\n]{1,200}(?:['"];?|[{;])\r?\n )""",
-    re.VERBOSE,
-)
-# Each branch opens with its own character, since only then does the engine skip ahead quickly.
-_MARKDOWN_INLINE = re.compile(
-    r"""\*(?<![\w*]\*)(?:\*{0,2})[^\s*][^*\n]{0,300}(?<!\s)\*(?!\w)
-      | \*\*[^\s*][^*]{0,600}\*\*
-      | _(?<!\w_)_?[^\s_][^_\n]{0,300}(?<!\s)__?(?!\w)
-      | `(?<![`\w]`)[^`\s](?:[^`\n']|(?<=[\W\w])'(?![\s.,])){0,200}`(?!\w)
-      | \](?:\([^\s()]|\[\w{0,30}[a-z]\]) | \[(?:\[[^\]\n]{1,200}\]\]|\^\w) | ~~\w
-      | \{[{%] | %%[ \w] | <(?:!--|https?:|br\b) | \\[(*_\#]""",
-    re.VERBOSE,
-)
-_INDENTED = re.compile(r"\n[ \t]*\r?\n(?: {4}|\t)[ \t]*(\S[^\n]*)")
-_CODE = re.compile(r"[=_{}<>$\\]|\w\(|\w\.\w+\(| --?[a-z]|^[a-z]+ [^.]*$")
-_PARAGRAPH_START = re.compile(r"(?:\A|\n[ \t]*\r?\n)( {4}|\t)?[ \t]*[A-Z\"\u201c]")
-_HTML = re.compile(r"</(?:p|div|li|h[1-6]|td|span|a|body|strong|em|b|i)>|<p>", re.IGNORECASE)
-_CODE_SPAN = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`", re.DOTALL)
 _DECLARED = re.compile(rb"<(?:meta[^>]+charset|\?xml[^>]+encoding)\s*=\s*[\"']?([\w-]+)", re.I)
 
 
@@ -52,41 +30,44 @@ def blocks_of(record: Record) -> Sequence[Block]:
     if record.blocks is not None:
         return record.blocks
     text, markup = record.text or "", markup_of(record)
-    if markup != "plain":
-        module, _, function = _PARSERS[markup].rpartition(".")
-        parse: Callable[[str], list[Block]] = getattr(
-            import_module(f"segue.reading.documents.{module}"), function
-        )
-        return parse(text)
-    return [Block(text, end=len(text))] if record.split == "lines" else plain_blocks(text)
+    if len(text) > MAX_LINES and (lines := max(text.count("\n"), text.count("\r"))) > MAX_LINES:
+        raise SegueError(f"the text has {lines:,} lines, over the limit of {MAX_LINES:,}")
+    if markup == "plain":
+        return [Block(text, end=len(text))] if record.split == "lines" else plain_blocks(text)
+    module, _, function = _PARSERS[markup].rpartition(".")
+    blocks: list[Block] = getattr(import_module(f"segue.reading.documents.{module}"), function)(
+        text
+    )
+    if record.markup == "auto" and has_emphasis_only(text):
+        # Typed text has _italics_ too, and still no way to mark a heading.
+        guessed = {b.start: b for b in plain_blocks(text) if b.kind == Kind.HEADING}
+        return [
+            replace(guessed[block.start], text=block.text)
+            if block.start in guessed and guessed[block.start].end == block.end
+            else block
+            for block in blocks
+        ]
+    return blocks
 
 
 def markup_of(record: Record) -> Markup:
     """What the record's text is read as. Never `auto`."""
     if record.markup != "auto":
         return record.markup
+    if record.blocks is not None:
+        return "markdown"
     return "markdown" if record.split == "auto" and is_markdown(record.text or "") else "plain"
 
 
-def is_markdown(text: str) -> bool:
-    """Whether anything in the text would be shown otherwise than it is typed."""
-    lines = "\n" + text.removeprefix("\ufeff")
-    if "\r" in text and "\n" not in text:
-        lines = lines.replace("\r", "\n")
-    if _MARKDOWN_LINE.search(lines):
-        return True
-    if not _MARKDOWN_INLINE.search(text):
-        return any(_CODE.search(line) for line in _INDENTED.findall(lines))
-    # Markdown would take a typescript's indented paragraphs for code.
-    indents = _PARAGRAPH_START.findall(text)
-    return 2 * sum(map(bool, indents)) <= len(indents)
+def overrides_auto(record: Record) -> bool:
+    """Whether the same string would be read otherwise, had its markup not been named."""
+    if record.markup == "auto" or record.blocks is not None or record.text is None:
+        return False
+    return record.markup != markup_of(replace(record, markup="auto"))
 
 
 def markup_warnings(record: Record) -> tuple[str, ...]:
-    text = record.text or ""
-    if record.markup != "auto" or record.blocks is not None or not _HTML.search(text):
-        return ()
-    if not _HTML.search(_CODE_SPAN.sub("", text)):
+    if record.markup != "auto" or record.blocks is not None or not holds_html(record.text or ""):
         return ()
     return ("the text holds HTML tags; to read it as HTML, use --markup html (markup='html')",)
 
@@ -111,11 +92,17 @@ def document_record(
 
 def read_markdown(stream: io.BufferedReader, name: str, options: ReadOptions) -> Iterator[Record]:
     """Read as a string is, so that both get one score."""
-    yield document_record(stream, name, options, "auto" if options.split == "auto" else "markdown")
+    is_named = name.lower().removesuffix(".gz").endswith((".md", ".markdown"))
+    is_sure = options.split == "lines" and (is_named or bool(options.input_format))
+    yield document_record(stream, name, options, "markdown" if is_sure else "auto")
 
 
-def read_html(stream: io.BufferedReader, name: str, options: ReadOptions) -> Iterator[Record]:
-    yield document_record(stream, name, options, "html")
+def _reader(markup: Markup) -> Callable[[io.BufferedReader, str, ReadOptions], Iterator[Record]]:
+    return lambda stream, name, options: iter([document_record(stream, name, options, markup)])
+
+
+read_html, read_mdx = _reader("html"), _reader("mdx")
+read_rst, read_latex = _reader("rst"), _reader("latex")
 
 
 def _declared_encoding(head: bytes) -> str | None:

@@ -4,17 +4,18 @@ import math
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from segue.core.blocks import Block
 from segue.core.document import Document
-from segue.core.errors import SegueError
+from segue.core.errors import SegueError, check_choice
 from segue.reading.chat import assistant_turns, is_chat
 from segue.reading.fields import find_content, find_field, kind_of
 from segue.reading.spacy_doc import document_from_doc
 
 Split = Literal["auto", "lines"]
 Markup = Literal["auto", "plain", "markdown", "mdx", "html", "rst", "latex"]
+MARKUPS = get_args(Markup)
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,10 @@ Text = str | Sequence[str] | Mapping[str, Any] | Record
 """What the library's verbs take."""
 
 
-def as_record(text: Text | Document) -> Record:
+def as_record(text: Text | Document, markup: Markup = "auto") -> Record:
+    if markup != "auto":
+        check_choice("markup", markup, MARKUPS)
+        return replace(as_record(text), markup=markup, blocks=None)
     if isinstance(text, Record):
         return text
     if isinstance(text, Document):

@@ -14,11 +14,17 @@ def plain_prose(record: Record) -> str:
     return _typed(block for block in blocks_of(record) if block.is_prose)
 
 
+def is_editable(record: Record) -> bool:
+    """Whether its text is what the writer typed, in plain text or Markdown."""
+    markup = markup_of(record)
+    return markup in ("markdown", "mdx") or (markup == "plain" and record.blocks is None)
+
+
 def editable(record: Record) -> str:
     """Plain text and Markdown as they are, and any other format as Markdown."""
-    if record.blocks is None or markup_of(record) == "markdown":
+    if is_editable(record):
         return record.text or ""
-    return _typed(block for block in record.blocks if block.kind != Kind.OMITTED)
+    return _typed(block for block in blocks_of(record) if block.kind != Kind.OMITTED)
 
 
 def _typed(blocks: Iterable[Block]) -> str:

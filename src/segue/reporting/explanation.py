@@ -32,6 +32,7 @@ def _lines(row: Row, width: int) -> Iterator[str]:
     name = printable(row["id"])
     if row.get("score") is None:
         yield f"{name}: no score: {printable(row.get('error') or row['reason'])}"
+        yield from _left_out(row, width)
         return
     yield f"{name}: {score_text(row['score'])}, {band(row['score'])}"
     yield ""
@@ -62,3 +63,22 @@ def _lines(row: Row, width: int) -> Iterator[str]:
         yield f"{describe_move(move, len(row['sentences']))} (+{move['gain']:.3f})."
     if not row["moves"]:
         yield "No move would help."
+    yield from _left_out(row, width)
+
+
+def _left_out(row: Row, width: int) -> Iterator[str]:
+    """A line for each reason, which quotes the first few parts."""
+    by_reason = defaultdict(list)
+    for part in row.get("left_out", ()):
+        by_reason[part["reason"]].append(part["text"])
+    if by_reason:
+        yield from ("", "Left out:")
+    for reason, texts in by_reason.items():
+        quotes = [
+            f'"{textwrap.shorten(text, 50, placeholder="...")}"' for text in texts[:3] if text
+        ]
+        more = [f"and {len(texts) - 3} more"] * (len(texts) > 3)
+        line = printable(f"{reason} ({len(texts)})  {', '.join(quotes + more)}")
+        yield from textwrap.wrap(
+            line, max(width, 40), initial_indent="  ", subsequent_indent="    "
+        )

@@ -64,6 +64,15 @@ def write_orders(rows: Iterable[Row], out: TextIO) -> None:
                 out.write(f"{score}  {' '.join(str(i + 1) for i in candidate['order'])}\n")
 
 
+def write_texts(rows: Iterable[Row], out: TextIO) -> None:
+    """Each document in its own markup, or else one sentence a line. A blank line parts them."""
+    for number, row in enumerate(row for row in rows if "error" not in row):
+        text = row.get("rewritten") or "\n".join(row["sentences"])
+        if out.isatty():
+            text = "\n".join(printable(line.expandtabs()) for line in text.splitlines())
+        out.write("\n" * bool(number) + text + "\n" * (not text.endswith(("\n", "\r"))))
+
+
 def _citation(support: Row) -> str:
     date = f" ({support['date']})" if support["date"] else ""
     text = support["text"]

@@ -15,6 +15,7 @@ from segue.core.errors import SetupError
 from segue.languages import get_language
 from segue.pretrained.rows import Pretrained
 from segue.pretrained.runtime import runtime_name
+from segue.reading.markup import overrides_auto
 from segue.reading.record import Record
 from segue.scorers.options import TrainOptions
 from segue.scorers.storage import ModelState
@@ -100,6 +101,8 @@ class Scorer(ABC):
         else:
             parser = self.annotator.parser.name
         split = "given" if record.text is None else record.split
+        if overrides_auto(record):
+            split += f"|markup:{record.markup}"
         runtime = f"|runtime:{runtime_name()}" if self.uses_onnx else ""
         return (
             f"model:{self.name}|hash:{self._fingerprint}|lang:{self.language.code}"

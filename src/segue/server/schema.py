@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from segue.core.errors import SegueError
 from segue.core.limits import MAX_ORDERS
 from segue.ordering.options import METHODS
+from segue.reading.record import Markup
 
 
 class Options(BaseModel):
@@ -17,6 +18,7 @@ class Options(BaseModel):
 
     model: str | None = Field(None, description="One of the models that /health lists.")
     split: Literal["auto", "lines"] = "auto"
+    markup: Markup = Field("auto", description="What the text is written in.")
     text_field: str | None = Field(None, description="The key that holds the text.")
     id_field: str | None = Field(None, description="The key that holds the id.")
     every_turn: bool = Field(False, description="A row for each turn of a chat, in a list.")
@@ -76,6 +78,7 @@ ORDER_ROW = _object(
     **_COMMON,
     order=_list(_INTEGER),
     sentences=_list(_STRING),
+    rewritten=_STRING,
     candidates=_list(_object(order=_list(_INTEGER), score=_SCORE)),
 )
 EXPLAIN_ROW = _object(
@@ -84,6 +87,12 @@ EXPLAIN_ROW = _object(
     sentences=_list(_STRING),
     offsets=_list(_list(_INTEGER)),
     paragraphs=_list(_INTEGER),
+    positions=_list(_list(_INTEGER)),
+    left_out=_list(
+        _object(
+            kind=_STRING, reason=_STRING, text=_STRING, offsets=_list(_INTEGER), before=_INTEGER
+        )
+    ),
     links=_list(_object(score=_SCORE, weak={"type": "boolean"}, reasons=_list(_STRING))),
     findings=_list(_object(sentence=_INTEGER, reason=_STRING)),
     moves=_list(_object(sentence=_INTEGER, length=_INTEGER, to=_INTEGER, gain={"type": "number"})),

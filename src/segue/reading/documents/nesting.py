@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 
 from segue.core.blocks import Block, Kind
+from segue.core.errors import SegueError
+from segue.core.limits import MAX_MARKUP_CHARACTERS, MAX_NESTING
 
 
 @dataclass
@@ -44,3 +46,12 @@ class Nesting:
         own = self._lists[-1]
         continues, own.has_prose = own.has_prose, True
         return Block("", Kind.ITEM, 0, self.depth, own.numbered, continues)
+
+
+def too_deep(limit: int = MAX_NESTING) -> SegueError:
+    return SegueError(f"the text is nested over the limit of {limit:,} levels")
+
+
+def check_size(source: str) -> None:
+    if len(source) > MAX_MARKUP_CHARACTERS:
+        raise SegueError(f"the text is over the limit of {MAX_MARKUP_CHARACTERS:,} characters")

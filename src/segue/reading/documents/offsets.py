@@ -69,6 +69,16 @@ class Text:
         self.verbatim.append((self.size, self.size + len(piece)))
         self.add(piece, start, end)
 
+    def drop_final_space(self) -> None:
+        """Before something that is not shown, such as a citation."""
+        if self._pieces[-1:] == [" "]:
+            self._pieces.pop()
+            self.size -= 1
+            at, start, end = self._runs.pop()
+            if at < self.size:
+                self._runs.append(Run(at, start, end - 1))
+            self._is_literal = False
+
     def is_verbatim_after(self, index: int) -> bool:
         return bool(self.verbatim) and self.verbatim[-1][1] > index
 

@@ -7,8 +7,8 @@ from typing import TypeAlias
 from lxml import etree
 
 from segue.core.blocks import Span
-from segue.core.errors import SegueError
 from segue.core.limits import MAX_HTML_NESTING
+from segue.reading.documents.nesting import too_deep
 
 Element: TypeAlias = etree._Element
 
@@ -45,9 +45,7 @@ class Page:
         for event, _ in etree.iterwalk(self.root, events=("start", "end")):
             depth += 1 if event == "start" else -1
             if depth > MAX_HTML_NESTING:
-                raise SegueError(
-                    f"the text is nested over the limit of {MAX_HTML_NESTING:,} levels"
-                )
+                raise too_deep(MAX_HTML_NESTING)
 
     def _token(self, start: int, end: int) -> str:
         """White space alone stays white space, since text would open the body or a paragraph."""

@@ -11,13 +11,12 @@ from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
 from segue.core.blocks import Block, Kind, Span
-from segue.core.errors import SegueError
 from segue.core.limits import MAX_NESTING
 from segue.reading.documents.html.blocks import fragment_blocks
 from segue.reading.documents.lines import by_lines
 from segue.reading.documents.markdown.dialects import dialects_plugin
 from segue.reading.documents.markdown.inline import read_inline
-from segue.reading.documents.nesting import Nesting
+from segue.reading.documents.nesting import Nesting, too_deep
 from segue.reading.documents.offsets import LINE_END, with_words_mended
 
 _TASK_BOX = re.compile(r"\[[ xX]\] +(?=\S)|\[![\w-]+\][+-]? +")
@@ -98,7 +97,7 @@ class _Reading:
                 return tokens
         except RecursionError:
             pass
-        raise SegueError(f"the text is nested over the limit of {MAX_NESTING} levels")
+        raise too_deep()
 
     def _span(self, token: Token) -> Span:
         first, stop = token.map or (0, 1)

@@ -30,6 +30,7 @@ _LINE_END = r"[ \t]*(?=\n|\Z)"
 _INDENTING = re.compile(r'(?:!!!|\?\?\?\+?) *[a-zA-Z][\w -]*(?:".*")? *$|===[!+]? +".*" *$')
 _UNCLOSED_TAG = re.compile(rf"<({SHOWN_AS_TEXT}|pre)>? +\w", re.IGNORECASE)
 _PROSE_FENCE = re.compile(rf"(`{{3,}}|~{{3,}}) *\{{(?:{_ADMONITIONS})\}}")
+_WRAPPER = re.compile(r"```(?:markdown|md) *\n", re.IGNORECASE)
 _OPTION = re.compile(r":[\w-]+:( |$)")
 
 
@@ -149,6 +150,11 @@ def _prose_fence(state: StateBlock, line: int, end_line: int, silent: bool) -> b
     """MyST fences an admonition as code. Only its fences and options are left out."""
     text, open_fences = _line(state, line).rstrip(), state.env.setdefault("prose_fences", [])
     closes = bool(open_fences) and text == open_fences[-1]
+    if wrapper := _wrapper(state):
+        if line in wrapper and not silent:
+            _push(state, line, line + 1, Kind.OMITTED, "a fence around the whole text")
+        if line in wrapper:
+            return True
     if state.is_code_block(line) or not (closes or _PROSE_FENCE.match(text)):
         return False
     if not silent:
@@ -161,6 +167,16 @@ def _prose_fence(state: StateBlock, line: int, end_line: int, silent: bool) -> b
                 stop += 1
         _push(state, line, stop, Kind.OMITTED, "an admonition's marker")
     return True
+
+
+def _wrapper(state: StateBlock) -> tuple[int, ...]:
+    """The lines of a fence that a chat model has put around all the Markdown that it wrote."""
+    if "wrapper" not in state.env:
+        text = state.src.strip()
+        is_wrapped = _WRAPPER.match(text) and text.endswith("\n```")
+        last = state.src.rstrip().count("\n")
+        state.env["wrapper"] = (last - text.count("\n"), last) if is_wrapped else ()
+    return state.env["wrapper"]
 
 
 def _indented(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
