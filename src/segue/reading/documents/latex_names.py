@@ -54,10 +54,11 @@ SILENT = (
     | _all("[", "printbibliography footnotemark linebreak pagebreak")
     | _all(
         "",
-        "maketitle tableofcontents listoffigures listoftables noindent indent centering raggedright "
-        "newpage clearpage cleardoublepage appendix smallskip medskip bigskip hfill vfill relax "
-        "tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge bf it em tt sc rm "
-        "sf bfseries itshape ttfamily scshape normalfont selectfont protect xspace sloppy qed - / @",
+        "maketitle tableofcontents listoffigures listoftables noindent indent centering "
+        "raggedright newpage clearpage cleardoublepage appendix smallskip medskip bigskip hfill "
+        "vfill relax tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge "
+        "bf it em tt sc rm sf bfseries itshape ttfamily scshape normalfont selectfont protect "
+        "xspace sloppy qed - / @ ",
     )
 )
 WORDS = {"LaTeX": "LaTeX", "TeX": "TeX", "ldots": "...", "dots": "..."}
