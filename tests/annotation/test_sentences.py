@@ -40,6 +40,15 @@ def split(text):
         ["THE BRIDGE FELL.", "MR. LEE SAW IT."],
         ["We went home.", "the door was open."],
         ["Run.", "Stop.", "Go away."],
+        ["Rome grew. [1] [2]", "Then it fell.²,³", "Few wept.12", "Most left."],
+        ["We won!🎉", "Nobody expected it. 😀", "Fans sang :) all night."],
+        ["Oranges hold vitamin C.", "Sailors knew it.", "So did J. Lind and I.", "Others did not."],
+        ['"Where is it?" Aunt Ruth asked.', '"Here!"', "Tom waved."],
+        ["It is due in... March, I think.", "We waited...", "Rain fell."],
+        ["Sqn. Ldr. Hale met Msgr. Ott at 9 Elm Rd.", "They talked."],
+        ["She shot Viva! (1965), and wed Lou (div. 1964) in May.", "It rained."],
+        ["Use pathlib.Path or System.IO for it.", "iPhones differ."],
+        ["2.1. Results in brief"],
     ],
 )
 def test_sentences_are_found(sentences):
@@ -136,3 +145,14 @@ def test_no_pattern_repeats_a_group_possessively():
     """With one, Python 3.11.2 finds no sentence's end. Later releases cannot show the fault."""
     sources = Path(segue.__file__).parent.rglob("*.py")
     assert [p.name for p in sources if re.search(r"\)[*+?]\+", p.read_text("utf-8"))] == []
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["We flew to Oslo.", "It was cold!", "Snow lay everywhere."],
+        ["Cats sleep all day.", "Dogs would rather walk.", "Fish just swim."],
+    ],
+)
+def test_a_stop_may_lack_its_space(sentences):
+    assert split("".join(sentences)) == sentences

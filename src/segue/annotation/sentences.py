@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
+from segue.annotation.boundaries import sentence_spans
 from segue.annotation.normalise import collapse_space
 from segue.core.blocks import HARD_STOP, Block, Span
 from segue.core.document import Sentence
@@ -13,23 +14,9 @@ from segue.languages import Language
 from segue.reading.documents.layout import find_lines, plain_blocks
 from segue.reading.documents.offsets import LineCounter
 
-# It opens with a plain set of characters, since only then does the engine skip ahead quickly.
-# The closers are an atomic group: Python 3.11.2, Debian 12's, mismatches a possessive one.
-_STOP = re.compile(
-    r"""[.!?\u2026\u3002\uff01\uff1f]
-        (?: (?<=[.!?\u2026])(?<![.!?\u2026].)(?P<more_marks>[.!?\u2026]*+)
-            (?P<closers>(?>(?:["')\]*_\u2019\u201d\u201c\u00bb\u00ab]|\[\d+\]|\s+(?:''|\))(?=\s))*))
-            [\s\u200b]++(?=\S)
-          | (?<=[\u3002\uff01\uff1f])[\u3002\uff01\uff1f]*+(?P<wide>[\u300d\u201d]?)\s*+(?=\S)
-        )""",
-    re.VERBOSE,
-)
-_NEXT_WORD = re.compile(r"[^\w,;:.]{0,8}(\w*)(\.?)")
-_LAST_WORD = re.compile(r"[\w.&\u0300-\u036f]*+$")
-_DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")
 _ALPHANUMERIC = re.compile(r"[^\W_]")
 _BLANK_LINE = re.compile(rf"(?:\n\n|{HARD_STOP})\s*")
-_LONGEST_ABBREVIATION = 16
+_LETTER_WITHOUT_CASE = "\u4e00"
 
 
 def split_text(text: str, language: Language) -> list[Sentence]:
@@ -116,18 +103,26 @@ def _covered(spans: Sequence[Span]) -> Callable[[int], bool]:
     return is_covered
 
 
+def _masked(block: Block) -> str:
+    """Inline code as one word, which may open a sentence and holds no stop."""
+    pieces, cursor = [], 0
+    for start, end in block.verbatim:
+        word = block.text[start:end].strip()
+        start = block.text.index(word, start)
+        pieces += [block.text[cursor:start], _LETTER_WITHOUT_CASE * len(word)]
+        cursor = start + len(word)
+    return "".join(pieces) + block.text[cursor:]
+
+
 def _spans_in(block: Block, language: Language) -> list[Span]:
-    text, spans = block.text, []
-    is_verbatim = _covered(block.verbatim)
+    text, spans = _masked(block) if block.verbatim else block.text, []
     gaps = _BLANK_LINE.finditer(text) if "\n\n" in text or HARD_STOP in text else ()
     edges = [0, *(edge for gap in gaps for edge in gap.span()), len(text)]
     for offset, stop in zip(edges[::2], edges[1::2], strict=True):
         prose = text[offset:stop].strip()
         offset = text.index(prose[:1], offset)
-        for start, end in _sentence_spans(prose, language):
-            if block.verbatim and spans and is_verbatim(offset + start):
-                spans[-1] = (spans[-1][0], offset + end)
-            elif _ALPHANUMERIC.search(prose, start, end):
+        for start, end in sentence_spans(prose, language):
+            if _ALPHANUMERIC.search(prose, start, end):
                 spans.append((offset + start, offset + end))
                 if len(spans) > MAX_SENTENCES:
                     return spans
@@ -141,53 +136,3 @@ def given_sentences(texts: Sequence[str]) -> list[Sentence]:
         sentences.append(Sentence(text, start, start + len(text)))
         start += len(text) + 1
     return sentences
-
-
-def _sentence_spans(prose: str, language: Language) -> Iterator[tuple[int, int]]:
-    uncased = prose.islower()
-    start = 0
-    for stop in _STOP.finditer(prose):
-        if stop["closers"] is None:
-            yield start, stop.end("wide")
-            start = stop.end()
-        elif _ends_sentence(prose, start, stop, language, uncased):
-            yield start, stop.end("closers")
-            start = stop.end()
-    yield start, len(prose)
-
-
-def _ends_sentence(
-    prose: str, start: int, stop: re.Match[str], language: Language, uncased: bool
-) -> bool:
-    next_word = _NEXT_WORD.match(prose, stop.end())
-    last_word = _LAST_WORD.search(
-        prose, max(start, stop.start() - _LONGEST_ABBREVIATION), stop.start()
-    )
-    assert next_word and last_word  # both patterns match the empty string
-    following, word = next_word[1], last_word[0].lower()
-    if prose[stop.end()] in ",;:.":
-        return False
-    is_lower = following[:1].islower()
-    if stop[0][0] != "." or stop["more_marks"]:
-        trails_off = stop[0][0] in ".\u2026"
-        return not is_lower or (uncased and not stop["closers"] and not trails_off)
-    if word in language.titles:
-        return False
-    if word in language.number_abbreviations and following[:1].isdigit():
-        return False
-    is_initial = len(word) == 1 and word.isalpha()
-    is_ordinal = (
-        word.isdigit()
-        and len(word) <= 2
-        and (language.dotted_ordinals or last_word.start() == start)
-    )
-    if is_initial or is_ordinal or word in language.abbreviations or _DOTTED.fullmatch(word):
-        next_is_initial = len(following) == 1 and bool(next_word[2])
-        opens = following.lower() in language.sentence_openers and not next_is_initial
-        return opens and not is_lower and last_word.start() > start
-    if is_lower and not uncased:
-        # Careless typing drops capitals, but so does the text after an unlisted abbreviation.
-        return not stop["closers"] and (
-            len(word) > 4 or not word or following in language.sentence_openers
-        )
-    return True

@@ -27,6 +27,14 @@ class Language:
     number_abbreviations: frozenset[str]
     """Words that are abbreviations only before a number, as in "No. 5"."""
     sentence_openers: frozenset[str]
+    capitalised_openers: frozenset[str] = frozenset()
+    """More of them, which count only with a capital."""
+    speech_verbs: frozenset[str] = frozenset()
+    """With a name before them, they go on a quotation's sentence: "Who?" Ann asked."""
+    lettered_nouns: frozenset[str] = frozenset()
+    """Words after which a letter is no initial, as in "plan B"."""
+    dangling_words: frozenset[str] = frozenset()
+    """Words after which an ellipsis is a pause, and no end."""
     dotted_ordinals: bool
     """Whether "3." can mean "third"."""
     function_words: frozenset[str]

@@ -219,7 +219,7 @@ def test_line_and_column_lead_to_the_first_word(ending, blocks, mark, line_end):
         if form == 2:
             written.append(forms[form])
             continue
-        wrap = "\n" + " " * (form == 4 and 2 + (ending == "mdx") or 3 * (form == 5))
+        wrap = "\n" + " " * {3: 0, 4: 2 + (ending == "mdx"), 5: 3}[form]
         texts = []
         for word, style, wraps in sentences:
             first = forms[style].format(word) if style < 2 else word
