@@ -101,3 +101,30 @@ def test_a_mention_over_a_sentence_break_is_cut_there(read):
 def test_a_bracket_without_a_partner_is_announced(read, bracket):
     [record] = read(conllu(f"A/NOUN/0/root/{bracket}"))
     assert record.document.warnings == ("a bracket of Entity=e1 has no partner",)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    ["ID FORM UPOS HEAD DEPREL MISC MY:OWN", "FORM MY:OWN DEPREL MISC HEAD UPOS"],
+)
+def test_conllu_plus_is_read_by_its_own_columns(read, columns):
+    words = [
+        {
+            "ID": 1,
+            "FORM": "Dogs",
+            "UPOS": "NOUN",
+            "HEAD": 2,
+            "DEPREL": "nsubj",
+            "MISC": "Entity=(e)",
+        },
+        {"ID": 2, "FORM": "bark", "UPOS": "VERB", "HEAD": 0, "DEPREL": "root", "MISC": "_"},
+    ]
+    lines = "".join("\t".join(str(w.get(c, "*")) for c in columns.split()) + "\n" for w in words)
+    found = read(f"# global.columns = {columns}\n# newdoc\n{lines}\n# newdoc\n{lines}")
+    [plain] = read(conllu("Dogs/NOUN/2/nsubj/(e) bark/VERB/0/root"))
+    assert [record.document for record in found] == [plain.document] * 2
+
+
+def test_conllu_plus_without_a_parse(read):
+    [bad] = read("# global.columns = ID FORM UPOS\n1\tDogs\tNOUN\n")
+    assert "lacks HEAD and DEPREL; a parse is needed" in bad.error

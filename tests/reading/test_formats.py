@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from segue.core.errors import SegueError, SetupError
-from segue.reading import binary
+from segue.reading import binary, ooxml
 from tests.saving import ESSAY, PARAGRAPHS, PLAIN, SENTENCES, WRITERS, paragraphs_in, records, saved
 
 TEXTUAL = ["txt", "md", "html", "csv", "tsv", "json", "jsonl"]
@@ -101,7 +101,6 @@ def test_formats_that_cannot_be_read_say_what_to_do(name, data, advice):
 @pytest.mark.parametrize(
     ("kind", "module", "extra"),
     [
-        ("docx", "docx", "office"),
         ("xlsx", "openpyxl", "office"),
         ("pdf", "pypdfium2", "office"),
         ("parquet", "pyarrow.parquet", "parquet"),
@@ -121,7 +120,7 @@ def test_an_archive_that_unpacks_past_the_limit_is_refused(monkeypatch, kind):
         with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as archive:
             archive.writestr("padding", bytes(5_000_000))
 
-    monkeypatch.setattr(binary, "MAX_UNPACKED_BYTES", 4_000_000)
+    monkeypatch.setattr(ooxml, "MAX_UNPACKED_BYTES", 4_000_000)
     assert paragraphs_in(essay_as(kind), f"a.{kind}") == PARAGRAPHS
     with pytest.raises(SegueError, match=r"unpacks to .* over the limit of 4,000,000"):
         records(saved(write), f"a.{kind}")

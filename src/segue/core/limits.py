@@ -32,6 +32,10 @@ MAX_HELD_XML_NODES = 4_000_000
 MAX_GZIP_RATIO = 500
 """Of unpacked to packed size. Prose has about 3, and one record said over and over, under 450."""
 MAX_PDF_PAGES = 10_000
+MAX_PDF_MEMORY_BYTES = 1_000_000_000
+"""For PDFium, besides the file itself."""
+MAX_PDF_SECONDS = 5
+"""Of PDFium's CPU time, and as much again for every 250 KB of the file."""
 MAX_NESTING = 100
 """Of JSON values, and of Markdown's lists and quotations."""
 MAX_HTML_NESTING = 2_000

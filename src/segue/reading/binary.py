@@ -2,14 +2,13 @@
 
 import gzip
 import io
-import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import SimpleNamespace
 from typing import Any, BinaryIO, cast
 
 from segue.core.errors import SegueError
-from segue.core.limits import MAX_FILE_BYTES, MAX_GZIP_RATIO, MAX_UNPACKED_BYTES
+from segue.core.limits import MAX_FILE_BYTES, MAX_GZIP_RATIO
 
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 """How Office 97 files begin, and newer ones that are locked with a password."""
@@ -53,23 +52,6 @@ class _Unpacking(io.RawIOBase):
                 f"{self._name} unpacks to over the limit of {MAX_GZIP_RATIO} times its size"
             )
         return count
-
-
-def read_archive(stream: BinaryIO, name: str, largest_xml: int = MAX_UNPACKED_BYTES) -> BinaryIO:
-    """An office file, once it is known to unpack within the limits."""
-    data = read_bytes(stream, name)
-    if data.startswith(OLD_OFFICE):
-        raise SegueError(
-            f"{name} has a password or is in Office's old format; save it as plain DOCX or XLSX"
-        )
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        members = archive.infolist()
-    # zipfile never yields more than a member's stated size, so a lie gains nothing.
-    sizes = [(m.file_size, largest_xml) for m in members if m.filename.endswith((".xml", ".rels"))]
-    for size, limit in [(sum(m.file_size for m in members), MAX_UNPACKED_BYTES), *sizes]:
-        if size > limit:
-            raise SegueError(f"{name} unpacks to {size:,} bytes, over the limit of {limit:,}")
-    return io.BytesIO(data)
 
 
 @contextmanager

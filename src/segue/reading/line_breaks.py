@@ -10,6 +10,11 @@ _UNFINISHED = re.compile(
     r"|because|my|our|your|their|its|is|are|was|were|der|die|das|den|dem|des|eine[mnrs]?|und|oder"
     r"|von|vom|im|zum|zur|für))$"
 )
+# These have a capital only where a sentence starts.
+_OPENER = re.compile(
+    r"(The|An?|This|That|These|There|Then|It|We|He|She|They|You|My|Our|His|Her|But|In|If) [a-z]"
+    r"|(Der|Die|Das|Eine?|Er|Es|Wir|Ich) "
+)
 _WRAPPED_WIDTH = range(55, 121)
 _LONGEST_GREETING = 4
 
@@ -22,6 +27,8 @@ def runs_on(above: str, below: str) -> bool:
         return False
     if below[0].islower():
         return not any(map(str.isupper, below[1:3]))  # "iPhone" may open a sentence
+    if _OPENER.match(below):
+        return False
     if end.endswith(","):
         return len(above.split(maxsplit=_LONGEST_GREETING)) > _LONGEST_GREETING  # "Dear Ann,"
     if _UNFINISHED.search(end):

@@ -87,10 +87,6 @@ class Package:
             raise ValueError(f"{part} has no <{parent}>")
         yield from holder
 
-    def bytes_of(self, part: str) -> bytes:
-        self._count(part)
-        return b"".join(self._chunks(part))
-
     def _count(self, part: str) -> None:
         """Unpacking is far quicker than parsing, so a part past a limit is refused unparsed."""
         if part not in self._members:

@@ -12,7 +12,7 @@ from segue.core.limits import MAX_NESTING
 _TOO_DEEP = f"nested over the limit of {MAX_NESTING} levels"
 _TOKEN = re.compile(
     r"""[\s,:]*+(?:
-        (?P<string>u?(?:'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+"))
+        (?P<string>u?(?:'[^'\\\n]*+(?>(?:\\.[^'\\\n]*+)*)'|"[^"\\\n]*+(?>(?:\\.[^"\\\n]*+)*)"))
       | (?P<opening>[\[{(]|[\w.]++\()
       | (?P<closing>[\]})])
       | dtype=(?:\w+|'[^']*')

@@ -1,13 +1,16 @@
 """PDFs from two typesetters, fpdf2 and Chromium."""
 
 import html
+import textwrap
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from fpdf import FPDF
 from PIL import Image
 
+from segue.core import limits
 from segue.core.errors import SegueError, SegueWarning
-from segue.reading.documents import pdf as pdf_reader
+from segue.reading.documents.pdf.spelling import as_typed
 from tests.browser import chromium
 from tests.saving import ESSAY, PARAGRAPHS, as_pdf, new_pdf, paragraphs_in, records
 from tests.texts import BRIDGE
@@ -125,6 +128,137 @@ def test_a_password_is_named():
 
 @pytest.mark.parametrize("limit", ["MAX_PDF_PAGES", "MAX_DOCUMENT_CHARACTERS"])
 def test_limits(monkeypatch, limit):
-    monkeypatch.setattr(pdf_reader, limit, 1)
+    monkeypatch.setattr(limits, limit, 1)
     with pytest.raises(SegueError, match="over the limit"):
         records(as_pdf(ESSAY, height=60), "a.pdf")
+
+
+def typeset(*lines):
+    """Each line is its x and y in points, its text, and perhaps its size and style."""
+    pdf = FPDF(unit="pt")
+    pdf.add_page()
+    for x, y, text, *face in lines:
+        pdf.set_font("Times", "".join(face[1:]), face[0] if face else 11)
+        pdf.text(x, y, text)
+    return bytes(pdf.output())
+
+
+def wrapped(text, top=200, leading=14, left=90):
+    return [(left, top + n * leading, line) for n, line in enumerate(textwrap.wrap(text, 70))]
+
+
+def prose(*lines):
+    (record,) = records(typeset(*lines), "a.pdf")
+    return [block.text for block in record.blocks if block.is_prose]
+
+
+@pytest.mark.parametrize(
+    ("initial", "rest", "opening"),
+    [("S", "now fell.", "Snow fell."), ("A", "fter all.", "After all."), ("I", "ran.", "I ran.")],
+)
+@pytest.mark.parametrize(("size", "depth", "is_set_last"), [(20, 0, 0), (32, 1, 1), (50, 2, 0)])
+def test_a_drop_cap_joins_its_word(initial, rest, opening, size, depth, is_set_last):
+    lines = wrapped(f"{rest} {ESSAY[1]}")
+    lines = [(x + 0.75 * size * (n <= depth), y, text) for n, (x, y, text) in enumerate(lines)]
+    cap = (90, 200 + 14 * depth, initial, size)
+    page = [*lines, cap] if is_set_last else [cap, *lines]
+    assert prose(*wrapped(ESSAY[0], top=100), *page) == [ESSAY[0], f"{opening} {ESSAY[1]}"]
+
+
+@pytest.mark.parametrize(("x", "size"), [(65, 11), (72, 8), (500, 9)])
+@pytest.mark.parametrize("step", [1, 5])
+@pytest.mark.parametrize("is_interleaved", [False, True])
+def test_line_numbers_are_left_out(x, size, step, is_interleaved):
+    text = f"12 of them stayed. {' '.join(ESSAY * 2)}"
+    lines = wrapped(text, leading=22)
+    numbers = [(x, y, str(n), size) for n, (_, y, _) in enumerate(lines, start=96) if n % step == 0]
+    page = sorted(lines + numbers, key=lambda li: li[1::-1]) if is_interleaved else numbers + lines
+    assert prose(*page) == [text]
+
+
+def test_the_front_and_back_of_a_paper():
+    found = prose(
+        (150, 60, "Cracks in old bridges", 18, "B"),
+        (170, 90, "Ada Quill, Ben van Oort and Cy Marsh"),
+        (130, 104, "School of Engineering, University of Tarn, Tarn."),
+        (190, 118, "quill@example.org"),
+        *wrapped(f"Abstract. {ESSAY[0]}", top=150),
+        (90, 240, "Works Cited"),
+        (90, 265, "Orr, Pia. Stone Arches and Their Faults, with Some Notes on Floods."),
+        (110, 279, "Firth Books, 2004."),
+        (90, 320, "Appendix", 13, "B"),
+        *wrapped(ESSAY[1], top=345),
+        (90, 440, "[1] P. Orr, Stone Arches. Leith: Firth Books, 2004."),
+    )
+    assert found == ESSAY[:2]
+
+
+def test_names_that_open_the_prose_are_no_byline():
+    lines = ["In May 1990 Ada Quill and Ben Oort of the University of", "Tarn found the cracks."]
+    title = (150, 60, "Cracks", 18, "B")
+    assert prose(title, (90, 90, lines[0]), (90, 104, lines[1])) == [" ".join(lines)]
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "word"),
+    [
+        ("so", "lid", "solid"),
+        ("high", "way", "highway"),
+        ("neigh", "bouring", "neighbouring"),
+        ("labour", "intensive", "labour-intensive"),
+        ("water", "resistant", "water-resistant"),
+        ("pre", "tokenized", "pretokenized"),
+    ],
+)
+def test_a_hyphen_at_the_end_of_a_line(start, end, word):
+    lines = (90, 90, f"It was one of the most {start}-"), (90, 104, f"{end} things in the town.")
+    assert prose(*lines) == [f"It was one of the most {word} things in the town."]
+
+
+@pytest.mark.parametrize("codes", ["\x1b\x1c\x1d\x1e", "\x0b\x0c\x0e\x0f", "\x01\x04\x05\x06"])
+def test_ligatures_with_no_letters(codes):
+    text = "The staff of the office found a flaw in the first of the files."
+    coded = text
+    for letters, code in zip(["ffi", "ff", "fi", "fl"], codes[-1] + codes, strict=False):
+        coded = coded.replace(letters, code)
+    assert prose((90, 90, coded)) == [text]
+
+
+def test_ligatures_as_other_letters():
+    texts = [
+        "The na\u019fon got a le\u01a9er, and the \uf001rst was \ufb02at.",
+        "The \u014cta river.",
+    ]
+    assert as_typed(texts) == ["The nation got a letter, and the first was flat.", texts[1]]
+
+
+def test_blocks():
+    page = typeset(
+        (90, 60, "Cracks", 18, "B"),
+        *wrapped(ESSAY[0], top=90),
+        (90, 170, "Ways round", 13, "B"),
+        (90, 195, "Drivers have a choice:"),
+        (100, 215, "1. Take the road through the hills, which is long and"),
+        (112, 229, "often icy."),
+        (124, 243, "- Fill the tank first."),
+        (100, 257, "2. Wait for the ferry."),
+        (200, 285, "t = 2 d / v"),
+        (90, 315, "Most of them wait."),
+    )
+    assert [(b.kind, b.level or b.depth, b.text) for b in records(page, "a.pdf")[0].blocks] == [
+        ("heading", 1, "Cracks"),
+        ("paragraph", 0, ESSAY[0]),
+        ("heading", 2, "Ways round"),
+        ("paragraph", 0, "Drivers have a choice:"),
+        ("item", 1, "Take the road through the hills, which is long and often icy."),
+        ("item", 2, "Fill the tank first."),
+        ("item", 1, "Wait for the ferry."),
+        ("math", 0, "t = 2 d / v"),
+        ("paragraph", 0, "Most of them wait."),
+    ]
+
+
+def test_threads_read_at_once():
+    files = [as_pdf([text]) for text in ESSAY]
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(lambda data: records(data, "a.pdf")[0].blocks[1].text, files)) == ESSAY

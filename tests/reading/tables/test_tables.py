@@ -190,3 +190,16 @@ def test_keep_carries_columns_into_the_results(cli, tmp_path, saver):
         ("Bo", None),
         ("Cy", "4"),
     ]
+
+
+@pytest.mark.parametrize("last", ["", "\t3"])
+def test_quotation_marks_in_a_tsv_with_no_quoting_join_no_rows(last):
+    cells = ['"Wait, she called. He ran on.', "It got dark. He stopped.", 'She said, come back."']
+    lines = [f"{number}\t{cell}{last}\n" for number, cell in enumerate(cells)]
+    found = records(f"id\ttext{last}\n{''.join(lines)}", "a.tsv")
+    assert [record.text for record in found] == cells
+
+
+def test_fences_inside_a_cell_stay():
+    text = "Run this.\n```\nmake\n```\n\nThen wait."
+    assert texts(f"```csv\n{csv_of([['text'], [text]])}```\n", "a.csv") == [("a.csv:3", text)]

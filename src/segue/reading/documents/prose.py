@@ -1,11 +1,10 @@
-"""Blocks of prose -> the plain text that a writer would have typed, so that both score alike."""
+"""What the readers of documents share: signs of captions, code and headings, and broken words."""
 
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
-from segue.core import blocks as core
+from segue.core.blocks import HARD_STOP, Block, Kind, Span
 from segue.core.limits import MAX_DOCUMENT_CHARACTERS
 from segue.reading.decoding import too_long
 from segue.reading.record import ReadOptions, Record
@@ -26,47 +25,25 @@ _COMPOUND_STARTS = re.compile(
 _COMPOUND_ENDS = re.compile(r"based|free|known|level|scale|specific|related|driven|owned|old")
 
 
-class Block(NamedTuple):
-    """A paragraph or a list item. In `text`, a newline is a break that the writer made."""
-
-    text: str
-    is_item: bool = False
-
-
-def record_of_blocks(blocks: Iterable[core.Block], name: str, options: ReadOptions) -> Record:
+def record_of_blocks(blocks: Iterable[Block], name: str, options: ReadOptions) -> Record:
     """For a format whose source is no text: offsets point into the blocks' texts, joined."""
     pieces: list[str] = []
-    placed: list[core.Block] = []
+    placed: list[Block] = []
     size = 0
     for block in blocks:
-        text = "\n".join(" ".join(line.split()) for line in block.text.split("\n")).strip()
-        if not text and not block.is_opaque and block.kind != core.Kind.RULE:
+        text = block.text
+        if not text and not block.is_opaque and block.kind != Kind.RULE:
             continue
         if size + len(text) > MAX_DOCUMENT_CHARACTERS:
             raise too_long(name)
-        if text and block.kind != core.Kind.OMITTED:
-            pieces.append(text)
-            placed.append(replace(block, text=text, start=size, end=size + len(text)))
+        if text and block.kind != Kind.OMITTED:
+            pieces.append(text.replace(HARD_STOP, "\n"))
+            placed.append(replace(block, start=size, end=size + len(text)))
             size += len(text) + 2
         else:
-            placed.append(replace(block, text=text, start=max(size - 2, 0), end=max(size - 2, 0)))
+            placed.append(replace(block, start=max(size - 2, 0), end=max(size - 2, 0)))
     text = "\n\n".join(pieces)
     return Record(id=name, text=text, split=options.split, markup="plain", blocks=tuple(placed))
-
-
-def prose_record(blocks: Iterable[Block], name: str, options: ReadOptions) -> Record:
-    pieces: list[str] = []
-    size, in_list = 0, False
-    for text, is_item in blocks:
-        lines = (" ".join(line.split()) for line in text.split("\n"))
-        if not (text := "\n".join(lines).strip()):
-            continue
-        if (size := size + len(text)) > MAX_DOCUMENT_CHARACTERS:
-            raise too_long(name)
-        marker = "- " if is_item and options.split == "auto" else ""
-        pieces += ["\n" if is_item and in_list else "\n\n", marker + text]
-        in_list = is_item
-    return Record(id=name, text="".join(pieces[1:]), split=options.split, markup="plain")
 
 
 def ends_sentence(text: str) -> bool:
@@ -87,13 +64,13 @@ def join_broken_words(texts: Sequence[str]) -> list[str]:
     ]
 
 
-def unbroken_spans(texts: Sequence[str]) -> list[list[core.Span]]:
+def unbroken_spans(texts: Sequence[str]) -> list[list[Span]]:
     """What stays of each text when its broken words are mended; no spans if it has none."""
     if not any(map(_LINE_END_HYPHEN.search, texts)):
         return [[] for _ in texts]
     spelled = {word for text in texts for word in _WORD.findall(text.lower())}
 
-    def cut(match: re.Match[str]) -> core.Span:
+    def cut(match: re.Match[str]) -> Span:
         start, hyphen, end = match.groups()
         left, right = start.lower(), end.lower()
         if hyphen == "\u00ad" or left + right in spelled:
@@ -110,7 +87,7 @@ def unbroken_spans(texts: Sequence[str]) -> list[list[core.Span]]:
         )
         return match.end(2) if is_compound else match.start(2), match.end()
 
-    def kept(text: str) -> list[core.Span]:
+    def kept(text: str) -> list[Span]:
         edges = [edge for match in _BROKEN_WORD.finditer(text) for edge in cut(match)]
         return list(zip([0, *edges[1::2]], [*edges[::2], len(text)], strict=True)) if edges else []
 

@@ -29,7 +29,8 @@ def find_header(rows: Sequence[Cells], text_field: str | None) -> int | None:
     if width == 1 and prose:
         return first - 1
     widest = max(range(first), key=lambda index: len(rows[index]))
-    return widest if len(rows[widest]) > 1 or not prose else None
+    has_index = width == 2 and list(rows[widest]) == [1]  # pandas leaves its index unnamed
+    return widest if len(rows[widest]) > 1 or has_index or not prose else None
 
 
 def text_names(text_field: str | None) -> set[str]:
