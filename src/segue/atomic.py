@@ -1,6 +1,8 @@
 """Files and folders that appear whole or not at all."""
 
 import errno
+import glob
+import hashlib
 import os
 import shutil
 from collections.abc import Iterator
@@ -20,7 +22,7 @@ def replacing(target: Path) -> Iterator[Path]:
     real = target.resolve()
     with naming_when_full(target):
         real.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(".partial", f".{real.name[:50]}.", real.parent) as private:
+        with TemporaryDirectory(".partial", f"{hidden_name(real)}.", real.parent) as private:
             partial, previous = Path(private, "new"), Path(private, "previous")
             yield partial
             for new in (partial, *partial.rglob("*")):
@@ -32,6 +34,19 @@ def replacing(target: Path) -> Iterator[Path]:
             finally:
                 if previous.exists() and not real.exists():
                     previous.rename(real)
+
+
+def hidden_name(target: Path) -> str:
+    """How the names of its helpers begin. It is short enough to take an ending."""
+    name = os.fsencode(target.name)
+    return f".{target.name if len(name) <= 200 else hashlib.sha256(name).hexdigest()}"
+
+
+def remove_leftovers(target: Path) -> None:
+    """What a killed process had written. Only for one who knows that no other writes `target`."""
+    real = target.resolve()
+    for leftover in real.parent.glob(f"{glob.escape(hidden_name(real))}.????????.partial"):
+        shutil.rmtree(leftover, ignore_errors=True)
 
 
 @contextmanager

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from functools import partial
 
 import pytest
@@ -87,6 +88,17 @@ def test_the_command_joins_a_cluster_and_gives_the_local_rows(ray, cli, tmp_path
     assert parquet.read_table("out").to_pylist() == [
         row | {"score": pytest.approx(row["score"], abs=1e-6)} for row in expected
     ]
+
+
+def test_filtering_on_ray_keeps_what_one_machine_keeps(ray, cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(ray_engine, "connected", lambda *_: nullcontext())  # it is, already
+    source = corpus.write(tmp_path / "in.jsonl", [*corpus.records(60), "{broken"])
+    for engine in ("ray", "local"):
+        more = ["--keep-share", "0.5", "--engine", engine, "-j", "1"]
+        assert cli("filter", source, "-o", tmp_path / engine, *more).exit_code == 1
+    kept = corpus.read(tmp_path / "ray" / "in.jsonl")
+    assert kept == corpus.read(tmp_path / "local" / "in.jsonl")
+    assert len(kept) in (30, 31)
 
 
 def test_the_scorer_works_in_map_batches(ray, model):

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from filelock import FileLock, Timeout
 
-from segue.atomic import naming_when_full
+from segue.atomic import hidden_name, naming_when_full, remove_leftovers
 from segue.core.errors import SetupError
 from segue.core.json_text import json_text
 
@@ -57,7 +57,7 @@ class Journal:
 def work_folder(output: Path, settings: Settings, resume: bool) -> Iterator[Path]:
     """A hidden folder for journals, which stays if the run fails after doing some work."""
     real = output.resolve()
-    folder = real.with_name(f".{real.name[:50]}.resume")
+    folder = real.with_name(f"{hidden_name(real)}.resume")
     noted, lock = folder / "settings", FileLock(folder / "lock", blocking=False)
 
     def journals() -> list[Path]:
@@ -69,6 +69,7 @@ def work_folder(output: Path, settings: Settings, resume: bool) -> Iterator[Path
             lock.acquire()
         except Timeout:
             raise SetupError(f"another run is writing {output}") from None
+        remove_leftovers(output)
         is_done = False
         try:
             if resume and noted.exists() and any(map(Journal, journals())):

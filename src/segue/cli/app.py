@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from segue.cli import compare, evaluate, explain, fetch, grid, order, score, serve, train
+from segue.cli import compare, evaluate, explain, fetch, filter, grid, order, score, serve, train
 from segue.cli.groups import spread_groups
 from segue.version import __version__
 
@@ -20,6 +20,7 @@ for command in (
     order.order,
     explain.explain,
     compare.compare,
+    filter.filter,
     grid.grid,
     train.train,
     evaluate.evaluate,

@@ -25,6 +25,8 @@ from segue.batch.rows import Row, RowTask
 from segue.batch.workers import Batch, Workers, keep_to_one_thread, opened, reply
 from segue.core.errors import SetupError
 from segue.extras import needing
+from segue.filtering.corpus import Corpus, Parts
+from segue.filtering.verdicts import REST_OF_FILE
 from segue.progress import track
 from segue.reading.paths import STDIN, find_files, is_litter, read_records
 from segue.reading.record import BadRecord, ReadOptions, Record
@@ -141,6 +143,22 @@ class Job:
 
     def _helpers(self) -> int:
         return max(1, (self.actors or _cores()) // 4)
+
+
+def corpus_rows(
+    address: str | None, actors: int | None, task: RowTask, corpus: Corpus, parts: Parts
+) -> Iterator[Row]:
+    """The engine of `segue filter`."""
+    # A file that kills its reader gives a row with the file's name for its id.
+    if by_name := {f"{index}:{REST_OF_FILE}": (index, numbers) for index, numbers in parts}:
+        with connected(address, actors):
+            yield from Job(task, list(by_name), partial(_part_of, corpus, by_name), actors).rows()
+
+
+def _part_of(
+    corpus: Corpus, by_name: dict[str, tuple[int, Sequence[int]]], name: str
+) -> Iterator[Record | BadRecord]:
+    return corpus.records(*by_name[name])
 
 
 def check_shard_folder(folder: Path, inputs: Sequence[str]) -> None:

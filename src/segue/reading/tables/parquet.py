@@ -27,13 +27,17 @@ def read_parquet(
         yield from read_objects(_rows(file), name, options)
 
 
-def _rows(file: Any) -> Iterator[dict[str, Any]]:
+def batches_of(file: Any) -> Iterator[Any]:
     for group in range(file.num_row_groups):
         # A value that is stored once may fill its group, and then be every row's.
         most = _BATCH_BYTES // max(1, file.metadata.row_group(group).total_byte_size)
-        for batch in file.iter_batches(max(1, min(most, _BATCH_ROWS)), [group], use_threads=False):
-            for cells in zip(*map(_values, batch.columns), strict=True):
-                yield dict(zip(batch.schema.names, cells, strict=True))
+        yield from file.iter_batches(max(1, min(most, _BATCH_ROWS)), [group], use_threads=False)
+
+
+def _rows(file: Any) -> Iterator[dict[str, Any]]:
+    for batch in batches_of(file):
+        for cells in zip(*map(_values, batch.columns), strict=True):
+            yield dict(zip(batch.schema.names, cells, strict=True))
 
 
 def _values(column: Any) -> list[Any]:

@@ -1,0 +1,90 @@
+"""The folders of kept and dropped records. Each appears whole, with a note of how it was made."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from itertools import combinations, groupby, product
+from operator import attrgetter
+from pathlib import Path
+from typing import Any
+
+from segue.atomic import remove_leftovers, replacing
+from segue.core.errors import SetupError
+from segue.core.json_text import json_text
+from segue.filtering.corpus import Corpus
+from segue.filtering.verdicts import Verdict
+from segue.progress import track
+from segue.reading.paths import is_litter
+
+NOTE = ".segue-filter.json"
+"""Hidden, so that loaders do not take it for data."""
+
+
+@dataclass(frozen=True)
+class Folders:
+    kept: Path
+    dropped: Path | None
+
+    def __iter__(self) -> Iterator[Path]:
+        return filter(None, (self.kept, self.dropped))
+
+    def check(self, inputs: Sequence[str]) -> None:
+        """Writing replaces a folder, so it must hold nothing but what an earlier run wrote."""
+        for one, other in (*product(self, map(Path, inputs)), *combinations(self, 2)):
+            a, b = one.resolve(), other.resolve()
+            if a.is_relative_to(b) or b.is_relative_to(a):
+                raise SetupError(f"{one} overlaps {other}; name a folder beside it")
+        for folder in filter(Path.exists, self):
+            if not folder.is_dir():
+                raise SetupError(f"{folder} is a file, and records are written to a folder")
+            if folder.resolve().is_mount() or folder.samefile("."):
+                raise SetupError(f"{folder} cannot be replaced whole; name a folder inside it")
+            if other_files := _sizes(folder).keys() - _note(folder).get("files", {}).keys():
+                raise SetupError(
+                    f"{folder} holds files that filtering did not write, such as "
+                    f"{min(other_files)}; name a new folder"
+                )
+
+    def finished(self, settings: dict[str, Any]) -> dict[str, Any] | None:
+        """The summary of an earlier run with these settings, if all its files are there."""
+        for folder in self:
+            note = _note(folder)
+            if note.get("settings") != json.loads(json_text(settings)) or note["files"] != _sizes(
+                folder
+            ):
+                return None
+        return note["summary"]
+
+    @contextmanager
+    def written(self, corpus: Corpus, verdicts: Iterable[Verdict]) -> Iterator[dict[str, Any]]:
+        """The caller fills in the note, or raises to leave the old folders as they were."""
+        with ExitStack() as stack:
+            new = []
+            for folder in self:
+                remove_leftovers(folder)
+                new.append(stack.enter_context(replacing(folder)))
+                new[-1].mkdir()
+            for file, own in groupby(track(verdicts, "writing"), attrgetter("file")):
+                corpus.split(file, own, new[0], new[1] if self.dropped else None)
+            note: dict[str, Any] = {}
+            yield note
+            for folder in new:
+                (folder / NOTE).write_text(json_text(note | {"files": _sizes(folder)}) + "\n")
+
+
+def _sizes(folder: Path) -> dict[str, int]:
+    return {
+        path.relative_to(folder).as_posix(): path.lstat().st_size
+        for path in sorted(folder.rglob("*"))
+        if (path.is_symlink() or not path.is_dir())
+        and path.name != NOTE
+        and not is_litter(path.name)
+    }
+
+
+def _note(folder: Path) -> dict[str, Any]:
+    with suppress(OSError, ValueError):
+        if isinstance(note := json.loads((folder / NOTE).read_bytes()), dict):
+            return note
+    return {}
