@@ -209,6 +209,7 @@ def test_a_dry_run_shows_both_sides_and_writes_nothing(run, asked, tmp_path):
         ("in.jsonl ./in.jsonl", "named twice"),
         ("mine/notes.txt", "only JSON Lines and Parquet"),
         ("array.json", "one record a line"),
+        ("in.jsonl --text-field body", "every record failed"),
         ("-", "not a pipe"),
         ("in.jsonl --keep-share 0.5 --min-score 0.5", "takes no least score"),
     ],

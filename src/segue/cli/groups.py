@@ -10,7 +10,7 @@ from typing import Any
 def spread_groups(command: Callable[..., None]) -> Callable[..., None]:
     """The command as Typer needs it: each field of a dataclass parameter is a parameter."""
     own = signature(command).parameters
-    groups = {name: p.annotation for name, p in own.items() if is_dataclass(p.annotation)}
+    groups: dict[str, Any] = {n: p.annotation for n, p in own.items() if is_dataclass(p.annotation)}
 
     @wraps(command)
     def with_groups(**given: Any) -> None:

@@ -9,6 +9,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from segue.batch.rows import RowTask
+from segue.core.errors import SetupError
 from segue.filtering.corpus import Parts
 from segue.filtering.scoring import Scoring
 from segue.filtering.verdicts import Scored, Verdict
@@ -72,6 +73,11 @@ def decide(
     scoring: Scoring, parts: Parts, rule: Rule, first: Judge, second: Judge | None
 ) -> Verdicts:
     scores, cut = scoring.scores("scores", first.task, parts), rule.min_score
+    if all(each.has_failed for each in scores) and (failure := next(iter(scores), None)):
+        scores.journal.file.unlink()  # there is nothing to resume
+        raise SetupError(
+            f"every record failed, so nothing was written; the first: {failure.reason}"
+        )
     if rule.keep_share is not None:
         counts, wanted = _no_counts(), 0.0
         for each in scores:

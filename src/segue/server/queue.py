@@ -49,7 +49,8 @@ class Queue:
             with self._place():
                 asked = await _read(request, self.limits.bytes)
                 with self._working(partial(_respond, work, asked)) as response:
-                    gone = asyncio.ensure_future(request.receive())  # all that can still come
+                    # After the body, all that can come is word that the client has gone.
+                    gone: asyncio.Future[Any] = asyncio.ensure_future(request.receive())
                     try:
                         await asyncio.wait([response, gone], return_when=asyncio.FIRST_COMPLETED)
                     finally:
