@@ -17,7 +17,7 @@ import numpy as np
 
 import segue
 from benchmarks.common import arguments, print_table, prose_windows, with_parses
-from recipes.light.mix import draw_passages, training_passages, untrained
+from recipes.light.mix import bundled, draw_passages, training_passages, untrained
 from recipes.prose import read_prose
 from segue.annotation.coreference.resolver import Antecedents, bundled_resolver
 from segue.core.arrays import TIE
@@ -55,10 +55,13 @@ def outcomes(damaged: Sequence[mixing.Damaged], weights: dict[str, float]) -> li
 
 
 def signal_rows(data: Path) -> Iterator[list[str]]:
-    model = segue.load("light")
-    train = mixing.damage(model, training_passages(model, data), seed=0)
+    model = bundled()
+    train = mixing.damage(model, model.reader, training_passages(model, data), seed=0)
     dev = mixing.damage(
-        model, draw_passages(model, read_prose(data, "dev"), PASSAGES_A_FILE, [8]), seed=1
+        model,
+        model.reader,
+        draw_passages(model, read_prose(data, "dev"), PASSAGES_A_FILE, [8]),
+        seed=1,
     )
 
     def row(name: str, queries: list, without: str = "") -> list[str]:
@@ -117,7 +120,9 @@ def genre_row(data: Path, genre: str, left_out: bool) -> list[str]:
         export(network, data, Path(folder))
         model = untrained(Path(folder))
         model.mixture = Mixture({"first": 1, "follows": 1, "before": 1, "last": 1})
-        report = summarise(measure([model], windows, Protocol(("discrimination", "ordering")))[0])
+        report = summarise(
+            measure([segue.Model(model)], windows, Protocol(("discrimination", "ordering")))[0]
+        )
     low, high = 100 * np.array(report["intervals"]["discrimination"])
     discrimination = f"{100 * report['discrimination']:.1f} ± {(high - low) / 2:.1f}"
     return ["left out" if left_out else "seen", discrimination, f"{report['tau']:.2f}"]

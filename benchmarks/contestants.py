@@ -8,6 +8,7 @@ import json
 import sys
 import time
 import warnings
+from collections.abc import Callable
 from itertools import accumulate, pairwise
 from types import SimpleNamespace
 
@@ -26,6 +27,8 @@ class Segue:
 
 
 class SpacyPeer:
+    measure: Callable[..., float]
+
     def values(self, doc, sentences, orders):
         """The one parse serves every order, cut at the sentences as they were given."""
         starts = accumulate((len(sentence) + 1 for sentence in sentences), initial=0)

@@ -21,6 +21,7 @@ from segue.annotation.entity_grid import GridOptions
 from segue.core.document import Document
 from segue.evaluation.shuffles import Protocol, measure, significance, summarise
 from segue.evaluation.tasks import Counts
+from segue.model import build
 from segue.reading.record import Record
 from segue.scorers.common.representation import Representation
 from segue.scorers.grid.extensions.fields import Fields
@@ -73,21 +74,23 @@ def with_entities(records: Sequence[Record]) -> list[Record]:
 
 def trained(
     records: Sequence[Record], language: str, kind: type[GridScorer] = GridScorer, **options: object
-) -> GridScorer:
+) -> segue.Model:
     untrained = kind(ModelState("grid", language), "grid")
-    return kind(untrained.fit(records, TrainOptions(n_permutations=20, **options)), "grid")
+    state = untrained.fit(records, TrainOptions(n_permutations=20, **options))
+    return segue.Model(kind(state, "grid"))
 
 
-def next_role_alone(model: GridScorer) -> GridScorer:
+def next_role_alone(model: segue.Model) -> segue.Model:
     """Its likelihood is the last feature of `entity-specific`."""
-    weights = (np.arange(len(model.weights)) == len(model.weights) - 1).astype(float)
-    return GridScorer(replace(model.state, arrays=model.state.arrays | {"weights": weights}), "own")
+    size = len(model.state.arrays["weights"])
+    weights = (np.arange(size) == size - 1).astype(float)
+    return build(replace(model.state, arrays=model.state.arrays | {"weights": weights}), "own")
 
 
 def models(name: str, train: Sequence[Record]) -> Iterator[tuple[str, list[segue.Model]]]:
     """Under each of `RANKS`, or else one model alone."""
 
-    def both(**options: object) -> list[GridScorer]:
+    def both(**options: object) -> list[segue.Model]:
         return [trained(train, "de" if name == GERMAN else "en", ranks=r, **options) for r in RANKS]
 
     yield "grid", both()
@@ -103,7 +106,7 @@ def models(name: str, train: Sequence[Record]) -> Iterator[tuple[str, list[segue
         for label, features in (("auto, without cues", ("auto", *IN_PAPERS)), ("auto", "auto")):
             model = segue.train(train, model="grid", features=features)
             ranks = model.state.settings["training"]["ranks"]
-            yield f"{label}: {', '.join(model.features)}; ranks {ranks}", [model]
+            yield f"{label}: {', '.join(model.state.settings['features'])}; ranks {ranks}", [model]
 
 
 def rows(data: Path, name: str) -> list[list[str]]:

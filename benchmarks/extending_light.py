@@ -1,4 +1,4 @@
-"""Whether an extended grid's total adds to `default`'s, on the development split of the prose.
+"""Whether an extended grid's total adds to `light`'s, on the development split of the prose.
 
 python -m benchmarks.extending_light --data DIR
 """
@@ -52,10 +52,10 @@ def rows(data: Path) -> Iterator[list[object]]:
         for split, count in (("train", TRAINING_WINDOWS), ("dev", DEV_WINDOWS))
     )
     orders = [with_original(permutations_for(r.document, (), "uniform", 20, 0)) for r in dev]
-    default = segue.load("light")
-    base, base_seconds = totals(default, dev, orders), seconds(default, dev)
+    light = segue.load("light")
+    base, base_seconds = totals(light, dev, orders), seconds(light, dev)
     alone = held_out_wins(orders, base)
-    yield ["`default`", f"{100 * alone.mean():.1f}", "", "", "1.00"]
+    yield ["`light`", f"{100 * alone.mean():.1f}", "", "", "1.00"]
     for feature in ("none", *IN_PAPERS, "cues"):
         model = trained(train, "en", features=feature, ranks="standard")
         own = totals(model, dev, orders)
@@ -70,7 +70,7 @@ def rows(data: Path) -> Iterator[list[object]]:
 
 
 def main() -> None:
-    header = ("model", "discrimination", "gain when mixed with `default`", "p", "time")
+    header = ("model", "discrimination", "gain when mixed with `light`", "p", "time")
     print_table(header, rows(arguments(__doc__).parse_args().data))
 
 

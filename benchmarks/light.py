@@ -21,6 +21,8 @@ from recipes.summary import agreement, fit_condition, read_summeval
 from segue.evaluation.shuffles import Protocol, measure, summarise
 from segue.reading.record import Record
 from segue.scorers.light.encoder import Encoded, Encoder
+from segue.scorers.light.reader import Reader
+from segue.scorers.light.scorer import LightScorer
 
 PARTS = ("shipped", "trained", "people", "behaviour")
 PROTOCOL = Protocol(tasks=("discrimination", "adjacent", "ordering"), permutations="uniform")
@@ -39,6 +41,11 @@ class RememberingEncoder:
         encoded = self.encoder.encode(new)
         self.known |= {text: encoded.select([row]) for row, text in enumerate(new)}
         return Encoded.joined([encoded.select([]), *(self.known[text] for text in texts)])
+
+
+def reader_of(model: segue.Model) -> Reader:
+    assert isinstance(model.scorer, LightScorer), "this benchmark is for light and its kin"
+    return model.scorer.reader
 
 
 def figures(model: segue.Model, name: str, sets: Sequence[list[Record]]) -> list[object]:
@@ -78,7 +85,7 @@ def trained_rows(model: segue.Model, data: Path, split: str) -> Iterator[list[ob
         else:
             train, test = train[:70], train[70:]
         trained = segue.train(train if name == "nips" else with_parses(train), model=model)
-        trained.scorer.reader.encoder = model.scorer.reader.encoder
+        reader_of(trained).encoder = reader_of(model).encoder
         yield figures(trained, f"{name}, trained", [test])
 
 
@@ -111,7 +118,7 @@ def main() -> None:
     chosen = parser.parse_args()
     warnings.simplefilter("ignore", segue.SegueWarning)
     model = segue.load(chosen.model)
-    model.scorer.reader.encoder = RememberingEncoder(model.scorer.reader.encoder)
+    reader_of(model).encoder = RememberingEncoder(reader_of(model).encoder)
     if "shipped" in chosen.parts:
         print_table(HEADER, shipped_rows(model, chosen.data, chosen.split))
     if "trained" in chosen.parts:

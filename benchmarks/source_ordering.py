@@ -11,30 +11,17 @@ import numpy as np
 import segue
 from benchmarks.common import arguments, print_table, with_parses
 from benchmarks.duc2004 import DEVELOPMENT_CLUSTERS, Summary, read_summaries
+from benchmarks.light import RememberingEncoder, reader_of
 from segue.core.arrays import Floats
 from segue.evaluation.statistics import pooled
 from segue.model import build
 from segue.ordering.options import OrderOptions
 from segue.ordering.sources.fitting import gather_examples
-from segue.scorers.light.encoder import Encoded, Encoder
 from segue.scorers.options import TrainOptions
 from segue.training import with_source_weights
 
 FOLDS = 5
 Results = Iterator[tuple[str, Floats]]
-
-
-class RememberingEncoder:
-    """Training leaves the encoder as it is, so every model here can share its vectors."""
-
-    def __init__(self, encoder: Encoder) -> None:
-        self.encoder, self.known = encoder, {}
-
-    def encode(self, texts: Sequence[str]) -> Encoded:
-        for text in texts:
-            if text not in self.known:
-                self.known[text] = self.encoder.encode([text])
-        return Encoded.joined([self.known[text] for text in texts])
 
 
 def taus(model: segue.Model, summaries: Sequence[Summary], method: str = "auto") -> Floats:
@@ -71,7 +58,7 @@ def trained(base: segue.Model, summaries: list[Summary]) -> Results:
             )
             state = with_source_weights(state, base.scorer, [examples[i] for i in seen])
             model = build(state, name, None)
-            model.scorer.reader.encoder = base.scorer.reader.encoder
+            reader_of(model).encoder = reader_of(base).encoder
             found[held_out] = taus(model, [summaries[i] for i in held_out])
         yield f"`auto`, five folds: {name}", found
 
@@ -85,7 +72,7 @@ def main() -> None:
     parsed = with_parses([summary.shuffled for summary in summaries])
     summaries = [s._replace(shuffled=r) for s, r in zip(summaries, parsed, strict=True)]
     model = segue.load("light")
-    model.scorer.reader.encoder = RememberingEncoder(model.scorer.reader.encoder)
+    reader_of(model).encoder = RememberingEncoder(reader_of(model).encoder)
     clusters = np.array([summary.cluster for summary in summaries])
 
     def row(name: str, found: Floats) -> list[str]:

@@ -13,6 +13,7 @@ import sys
 import venv
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
@@ -32,7 +33,7 @@ from segue.reading.record import Record
 
 MODELS = ("fast", "grid", "light")
 REQUIREMENTS = {
-    "Trunajod": ["TRUNAJOD==0.1.1", f"spacy=={spacy.__version__}"],
+    "Trunajod": ["TRUNAJOD==0.1.1", f"spacy=={version('spacy')}"],
     "TextDescriptives": ["textdescriptives==2.8.4"],
     "SentenceTransformers": ["sentence-transformers", "torch==2.13.0"],
 }

@@ -97,7 +97,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True)
     records = pseudo_clusters(parser.parse_args().data)
     weights = {
-        name: fit_examples(gather_examples(segue.load(model), records), {})
+        name: fit_examples(gather_examples(segue.load(model).scorer, records), {})
         for name, model in MODELS.items()
     }
     SHIPPED.write_text(json.dumps(weights, indent=2) + "\n", encoding="utf-8")

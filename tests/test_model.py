@@ -11,12 +11,23 @@ from segue.annotation.parser import Parser
 from segue.core.results import Move
 from segue.reading.record import Record
 from segue.scorers.common.calibration import Calibration
-from tests.texts import ALL, BRIDGE, KITTEN, STUDY
+from segue.scorers.storage import BUNDLED
+from tests.german_texts import BIENEN, BRUECKE
+from tests.texts import BRIDGE, KITTEN, STUDY
+
+EVERY_MODEL = sorted({*BUNDLED, "graph", "overlap"})
 
 
-@pytest.fixture(scope="module", params=["light", "summary", "grid", "graph", "lsa", "overlap"])
+@pytest.fixture(scope="module", params=EVERY_MODEL)
 def model(request):
-    return segue.load(request.param)
+    name = request.param.removesuffix("-de")
+    return segue.load(name, language="en" if name == request.param else "de")
+
+
+@pytest.fixture
+def texts(model):
+    """In its language. The first two have six sentences."""
+    return {"en": [BRIDGE, STUDY, KITTEN], "de": [BRUECKE, BRUECKE, BIENEN]}[model.language.code]
 
 
 @pytest.mark.parametrize(
@@ -36,8 +47,8 @@ def test_odd_text_gets_a_score_or_a_reason(model, text):
     assert len(result.links) == len(result.sentences) - 1
 
 
-def test_a_text_scores_as_its_sentences_do_however_it_is_typed(model):
-    sentences = [*BRIDGE, 'Zoë, who runs the café, calls the detour "a farce."']
+def test_a_text_scores_as_its_sentences_do_however_it_is_typed(model, texts):
+    sentences = [*texts[0], 'Zoë, who runs the café, calls the detour "a farce."']
     typed = "  ".join(sentences).replace("'", "’").replace(' "', " “").replace('"', "”")
     messy = "\ufeffThe bridge\r\n\r\n" + unicodedata.normalize("NFD", typed).replace(
         " the ", "\u00a0the\t"
@@ -45,22 +56,23 @@ def test_a_text_scores_as_its_sentences_do_however_it_is_typed(model):
     assert model.score(messy).score == model.score(sentences).score
 
 
-def test_a_score_is_the_same_alone_and_in_a_batch_with_a_bad_item(model):
-    *scored, bad = model.score_many([*ALL, 42])
-    assert [s.score for s in scored] == pytest.approx([model.score(t).score for t in ALL], abs=1e-6)
+def test_a_score_is_the_same_alone_and_in_a_batch_with_a_bad_item(model, texts):
+    *scored, bad = model.score_many([*texts, 42])
+    alone = [model.score(text).score for text in texts]
+    assert [s.score for s in scored] == pytest.approx(alone, abs=1e-6)
     assert bad.score is None
     assert "not int" in bad.reason
 
 
-def test_scoring_a_permuted_text_equals_looking_the_order_up(model):
+def test_scoring_a_permuted_text_equals_looking_the_order_up(model, texts):
     orders = np.array([np.random.default_rng(seed).permutation(6) for seed in range(5)])
-    assessment = model.assess_records([Record(sentences=tuple(BRIDGE))])[0]
-    afresh = [model.score([BRIDGE[i] for i in order]).score for order in orders]
+    assessment = model.assess_records([Record(sentences=tuple(texts[0]))])[0]
+    afresh = [model.score([texts[0][i] for i in order]).score for order in orders]
     assert assessment.scores(orders) == pytest.approx(afresh, abs=1e-9)
 
 
-def test_an_explanation_is_the_score(model):
-    shuffled = [STUDY[i] for i in (5, 0, 3, 1, 4, 2)]
+def test_an_explanation_is_the_score(model, texts):
+    shuffled = [texts[1][i] for i in (5, 0, 3, 1, 4, 2)]
     explanation = model.explain(shuffled)
     assessment = model.assess_records([Record(sentences=tuple(shuffled))])[0]
     assert assessment.scaled(np.array([explanation.total]))[0] == pytest.approx(explanation.score)
@@ -70,17 +82,17 @@ def test_an_explanation_is_the_score(model):
         assert moved - explanation.score == pytest.approx(move.gain)
 
 
-def test_the_order_found_does_not_depend_on_the_order_given(model):
-    sentences = [*KITTEN, *STUDY, KITTEN[1]]
+def test_the_order_found_does_not_depend_on_the_order_given(model, texts):
+    sentences = [*texts[2][:2], *texts[1], texts[2][1]]
     found = [model.order(given) for given in (sentences, sentences[::-1])]
     assert found[0].sentences == found[1].sentences == [sentences[i] for i in found[0].order]
-    assert sorted(found[0].order) == list(range(11))
+    assert sorted(found[0].order) == list(range(9))
 
 
-def test_a_saved_model_scores_alike(model, tmp_path):
+def test_a_saved_model_scores_alike(model, texts, tmp_path):
     model.save(tmp_path / "copy")
     assert json.loads((tmp_path / "copy" / "model.json").read_text())["format_version"] == 1
-    assert segue.load(tmp_path / "copy").score(BRIDGE).score == model.score(BRIDGE).score
+    assert segue.load(tmp_path / "copy").score(texts[0]).score == model.score(texts[0]).score
 
 
 def test_a_string_is_no_list_of_sentences(model):

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 import segue
 from segue.annotation.entity_grid import GridOptions
 from segue.learning.dissimilarity import METRICS
 from segue.learning.multiple_ranks import Example, Setting, cross_validate, discrimination
 from segue.learning.permutations import permutations_for, with_original
 from segue.reading.record import Record
+from segue.scorers.grid.scorer import GridScorer
 
 PERMUTATION_SETS = {"PS_BL": "auto", "PS_M": "swaps"}
 N_PERMUTATIONS = 20
@@ -43,13 +42,13 @@ def standard_model(
     settings = [Setting(cost=cost, source_share=None) for cost in COSTS[VALIDATED]]
     weights = max(settings, key=lambda setting: cross_validate(training, setting)).fit(training)
     counts = [discrimination(_examples(test, options, "PS_BL", seed), weights) for test in tests]
-    return [float(100 * np.divide(*own.sum(axis=0))) for own in counts]
+    return [float(100 * own[:, 0].sum() / own[:, 1].sum()) for own in counts]
 
 
 def _examples(
     records: Sequence[Record], options: GridOptions, permutation_set: str, seed: int
 ) -> list[Example]:
-    model, kind = segue.load("grid"), PERMUTATION_SETS[permutation_set]
+    model, kind = GridScorer(segue.load("grid").state, "grid"), PERMUTATION_SETS[permutation_set]
     examples = []
     for record in (record for record in records if len(record.document) >= 2):
         drawn = permutations_for(record.document, record.permutations, kind, N_PERMUTATIONS, seed)

@@ -19,9 +19,10 @@ from recipes.coreference.scoring import conll_scores, resolver_labels
 from recipes.coreference.words import word_arrays
 from segue.annotation.annotator import Annotator
 from segue.annotation.coreference.candidates import N_BANDS, RANK_BANDS, Candidates, read_in
+from segue.annotation.coreference.lexicon import Lexicon
 from segue.annotation.coreference.pairs import PairFeatures
 from segue.annotation.coreference.profiles import Profile, profiles_of
-from segue.annotation.coreference.resolver import BUNDLED, Lexicon, Resolver
+from segue.annotation.coreference.resolver import BUNDLED, Resolver
 from segue.core.arrays import Arrays
 from segue.core.document import Document
 from segue.languages import ENGLISH

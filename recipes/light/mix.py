@@ -19,12 +19,16 @@ from segue.scorers.light.assessment import Mixture
 from segue.scorers.light.order_odds import AS_FINE_TUNED, fit_order_weights, order_signals
 from segue.scorers.light.reader import ENCODER_FILE
 from segue.scorers.light.scorer import LightScorer
-from segue.scorers.storage import BUNDLED, ModelState, write_model
+from segue.scorers.storage import BUNDLED, ModelState, read_model, write_model
 
 PASSAGES_A_FILE, PASSAGE_SIZES = 110, (3, 4, 5, 6, 8, 8, 8, 10, 12)
 CALIBRATION_A_FILE, LONGEST_CALIBRATED = 40, 200
 OPENING_SHARE = 0.6
 WITH_PARAGRAPHS = 0.6
+
+
+def bundled() -> LightScorer:
+    return LightScorer(read_model(BUNDLED["light"]), "light")
 
 
 def untrained(encoder: Path) -> LightScorer:

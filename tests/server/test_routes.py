@@ -158,4 +158,4 @@ def test_the_command_serves_on_loopback_logs_no_text_and_ends_quietly(cli, tmp_p
 def test_without_the_extra_the_command_names_it(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "uvicorn", None)
     monkeypatch.delitem(sys.modules, "segue.server.running")
-    assert "pip install 'segue[server]'" in cli("serve", "--port", "0").stderr
+    assert "pip install 'fastapi>=" in cli("serve", "--port", "0").stderr

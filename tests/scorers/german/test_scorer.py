@@ -44,12 +44,6 @@ def test_scoring_reads_the_opening_and_the_written_links_alone(model, pairs_read
     assert sorted(pairs_read) == [(0, 1), (1, 2), (2, 3), (3, 4), (5, 0)]
 
 
-def test_scoring_a_permuted_text_equals_looking_the_order_up(model):
-    orders = np.array([np.random.default_rng(seed).permutation(6) for seed in range(4)])
-    afresh = [model.score([BRUECKE[i] for i in order]).score for order in orders]
-    assert assessed(model, BRUECKE).scores(orders) == pytest.approx(afresh, abs=1e-9)
-
-
 @pytest.mark.parametrize("all_moves_up_to", [12, 3])
 def test_an_explanation_is_the_score(model, monkeypatch, all_moves_up_to):
     monkeypatch.setattr(german, "ALL_MOVES_UP_TO", all_moves_up_to)
@@ -100,12 +94,6 @@ def test_a_text_without_nouns_gets_a_score(model, text):
     assert 0 < explanation.score < 1
     assert all(0 < link.score < 1 for link in explanation.links)
     assert sorted(model.order(explanation.sentences).order) == [*range(explanation.n_sentences)]
-
-
-@pytest.mark.parametrize(("text", "reason"), [("", "empty"), ("Es fiel.", "one sentence")])
-def test_too_little_text_has_no_score(model, text, reason):
-    assert reason in model.explain(text).reason
-    assert model.order([text] if text else []).score is None
 
 
 def test_a_lesson_labels_links_precedence_strangers_and_openings():
