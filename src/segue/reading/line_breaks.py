@@ -35,3 +35,10 @@ def runs_on(above: str, below: str) -> bool:
         return True
     # A full line broke before a name if the sentence then ends within a few words.
     return len(above) in _WRAPPED_WIDTH and bool(re.match(r"\S+( \S+)?[.!?,](\s|$)", below[:60]))
+
+
+def ends_without_stop(above: str, below: str, is_typed: bool) -> bool:
+    """Whether only the break ends the sentence. `is_typed`: no program wrapped these lines."""
+    if not above[-1].isalnum() or not below[0].isupper() or runs_on(above, below):
+        return False
+    return is_typed or bool(_OPENER.match(below))

@@ -158,7 +158,7 @@ def document_in(data, name):
     return segment(record, ENGLISH)
 
 
-@pytest.mark.parametrize("ending", FILES)
+@pytest.mark.parametrize("ending", [*FILES, "docx"])
 def test_every_markup_gives_the_same_blocks_sentences_and_score(ending):
     (record,) = records(FILES.get(ending) or word_file(), f"a.{ending}")
     document = segment(record, ENGLISH)

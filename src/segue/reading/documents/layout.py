@@ -7,7 +7,8 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
-from segue.core.blocks import Block, Kind, Span
+from segue.core.blocks import HARD_STOP, Block, Kind, Span
+from segue.reading.line_breaks import ends_without_stop, runs_on
 
 BULLET = re.compile(r"[-*+\u2013\u2022\u2023\u25aa\u25cf\u25e6\u00b7\uf0b7]\s+(?=\S)")
 NUMBER = re.compile(r"\(?(\d{1,3}|[a-z])[.)]\s+(?=\S)")
@@ -135,7 +136,9 @@ def _headings(chunk: list[_Line], is_first: bool, is_last: bool) -> set[_Line]:
         if following is None:
             stands_apart = not previous and not is_last
         else:
-            stands_apart = breaks_early(line.text, following, width)
+            is_early = breaks_early(line.text, following, width)
+            is_clause = _CLAUSE.search(line.text) and not _QUESTION_WORD.match(line.text)
+            stands_apart = is_early and not is_clause and not runs_on(line.text, following)
         if may_head and stands_apart and _looks_like_heading(line.text, is_first and not index):
             headings.add(line)
         else:
@@ -178,8 +181,11 @@ def _prose(lines: list[_Line], text: str, indents: list[int]) -> list[Block]:
     markers = [BULLET.match(line.text) or NUMBER.match(line.text) for line in lines]
     counts = Counter(marker[0].strip() for marker in markers if marker)
     blocks: list[Block] = []
-    ends: list[int] = []
-    previous = ""
+    pieces: list[list[str]] = []
+    is_typed = max(len(line.text) for line in lines) > _WIDEST_WRAP or not any(
+        line.text[0].islower() or any(map(line.text.__contains__, _STOPS)) for line in lines
+    )
+    previous, end = "", 0
     for line, marker in zip(lines, markers, strict=True):
         in_list = bool(blocks) and blocks[-1].depth > 0
         # A wrap can put "- " or "12. " at the start of a line in mid-sentence.
@@ -200,13 +206,18 @@ def _prose(lines: list[_Line], text: str, indents: list[int]) -> list[Block]:
                 indents.pop()
             kind = Kind.ITEM if indents else Kind.PARAGRAPH
             blocks.append(Block("", kind, 0, len(indents), False, bool(indents), start=line.start))
+        if len(pieces) < len(blocks):
+            pieces.append([])
+        elif ends_without_stop(previous, line.text, is_typed):
+            pieces[-1].append(text[end : line.start - 1] + HARD_STOP)
         else:
-            ends.pop()
-        ends.append(line.end)
+            pieces[-1].append(text[end : line.start])
+        end = line.end
+        pieces[-1].append(text[max(line.start, blocks[-1].start) : end])
         previous = line.text
     return [
-        replace(block, text=text[block.start : end], end=end)
-        for block, end in zip(blocks, ends, strict=True)
+        replace(block, text=shown, end=block.start + len(shown))
+        for block, shown in zip(blocks, map("".join, pieces), strict=True)
     ]
 
 
