@@ -18,6 +18,7 @@ from segue.core.document import Document, Sentence, Token
 from segue.core.errors import SegueError
 from segue.core.limits import MAX_DOCUMENT_CHARACTERS, MAX_PARSED_WORDS
 from segue.languages import Language
+from segue.progress import steps
 from segue.reading.markup import blocks_of, markup_warnings
 from segue.reading.record import Record
 
@@ -95,7 +96,7 @@ class Annotator:
         return [
             replace(
                 document,
-                sentences=tuple(annotated(s, was_parsed) for s in document.sentences),
+                sentences=tuple(annotated(s, was_parsed) for s in steps(document.sentences)),
                 warnings=document.warnings + (() if was_parsed else _cut_warnings(document)),
             )
             for document, was_parsed in zip(documents, map(is_parsed, documents), strict=True)

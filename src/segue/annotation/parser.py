@@ -11,6 +11,7 @@ from segue.core.document import Token
 from segue.core.errors import SetupError
 from segue.languages import Language
 from segue.pretrained.loading import pipeline_of
+from segue.progress import steps
 from segue.reading.spacy_doc import plain_tokens
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     import spacy.tokens
 
 _BATCH_SENTENCES = 64
-_SENTENCES_AT_ONCE = 512
+_SENTENCES_AT_ONCE = 128
 LASTING_WORDS = 20_000
 """The first words met stay in spaCy's caches. Later ones are freed, so that memory stays flat."""
 
@@ -55,7 +56,7 @@ class Parser:
     def parse(self, sentences: Sequence[str]) -> list[tuple[Token, ...]]:
         return [
             tokens
-            for start in range(0, len(sentences), _SENTENCES_AT_ONCE)
+            for start in steps(range(0, len(sentences), _SENTENCES_AT_ONCE))
             for tokens in self._parse(sentences[start : start + _SENTENCES_AT_ONCE])
         ]
 

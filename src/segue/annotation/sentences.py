@@ -11,6 +11,7 @@ from segue.core.document import Sentence
 from segue.core.errors import SegueError
 from segue.core.limits import MAX_SENTENCES
 from segue.languages import Language
+from segue.progress import steps
 from segue.reading.documents.layout import find_lines, plain_blocks
 from segue.reading.documents.offsets import LineCounter
 
@@ -32,7 +33,7 @@ def split_blocks(
     lines = LineCounter(source)
     paragraph, after_prose = -1, False
     for index, (block, spans) in enumerate(
-        zip(blocks, _spans(blocks, language, by_line), strict=True)
+        zip(steps(blocks), _spans(blocks, language, by_line), strict=True)
     ):
         if not block.is_prose:
             after_prose &= block.depth > 0
@@ -74,7 +75,7 @@ def check_sentence_count(count: int) -> None:
 
 def _spans(blocks: Sequence[Block], language: Language, by_line: bool) -> list[list[Span]]:
     found, count = [], 0
-    for block in blocks:
+    for block in steps(blocks):
         spans: list[Span] = []
         if block.is_prose:
             spans = find_lines(block.text) if by_line else _spans_in(block, language)

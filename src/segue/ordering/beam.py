@@ -4,6 +4,7 @@ import numpy as np
 
 from segue.core.arrays import Ints
 from segue.core.order_tables import Tables
+from segue.progress import steps
 
 
 def beam_search(tables: Tables, width: int) -> Ints:
@@ -14,7 +15,7 @@ def beam_search(tables: Tables, width: int) -> Ints:
     margin = (tables.before - tables.before.T) / 2
     orders, totals = np.empty((1, 0), dtype=np.int64), np.zeros(1)
     free, ahead = np.ones((1, n), dtype=bool), margin.sum(axis=1)[None]
-    for placed in range(n):
+    for placed in steps(range(n)):
         prefix, choice = np.nonzero(free)
         gain = tables.follows[orders[prefix, -1], choice] if placed else tables.opens[choice]
         grown = totals[prefix] + gain + ahead[prefix, choice]

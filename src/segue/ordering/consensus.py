@@ -11,6 +11,7 @@ import numpy as np
 from segue.core.arrays import Floats
 from segue.core.order_tables import Tables
 from segue.ordering.beam import beam_search
+from segue.progress import steps
 
 EXACT_UP_TO = 13
 LINK_WEIGHT = 0.5
@@ -80,8 +81,8 @@ def sampled_marginals(tables: Tables) -> tuple[Floats, Floats]:
     margin = tables.before - tables.before.T
     chains, edge, places = np.arange(_CHAINS)[:, None], np.full((_CHAINS, 1), n), np.arange(n)
     before, follows, samples = np.zeros((n, n)), np.zeros((n, n)), 0
-    steps = min(_SWEEPS * n, _SAMPLING_WORK)
-    for step in range(steps):
+    draws = min(_SWEEPS * n, _SAMPLING_WORK)
+    for draw in steps(range(draws)):
         size = min(n - 1, int(rng.geometric(0.3)))
         start = rng.integers(n - size + 1, size=(_CHAINS, 1))
         block = orders[chains, start + places[:size]]
@@ -92,7 +93,7 @@ def sampled_marginals(tables: Tables) -> tuple[Floats, Floats]:
         slot = (gains + rng.gumbel(size=gains.shape)).argmax(axis=1)[:, None]
         source = np.where(places < slot + size, places - slot + n - size, places - size)
         orders = np.hstack([rest, block])[chains, np.where(places < slot, places, source)]
-        if step >= steps // 4 and step % max(4, n // 4) == 0:
+        if draw >= draws // 4 and draw % max(4, n // 4) == 0:
             position = orders.argsort(axis=1)
             before += (position[:, :, None] < position[:, None, :]).sum(axis=0)
             np.add.at(follows, (orders[:, :-1], orders[:, 1:]), 1)

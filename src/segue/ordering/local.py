@@ -7,6 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from segue.core.arrays import TIE, Floats, Ints
 from segue.core.order_tables import Tables
+from segue.progress import steps
 
 _BLOCK_SIZES = (1, 2, 3)
 _SWEEP_WORK = 1200  # sentences, over all sweeps
@@ -20,7 +21,7 @@ def improve(tables: Tables, order: Ints) -> Ints:
     short = [(at, at + size) for size in _BLOCK_SIZES if size < n for at in range(n - size + 1)]
     for _ in range(max(2, _SWEEP_WORK // n)):
         settled = True
-        for start, stop in [*_between_weak_links(tables, order), *short]:
+        for start, stop in steps([*_between_weak_links(tables, order), *short]):
             block, rest = order[start:stop], np.concatenate([order[:start], order[stop:]])
             gains = insertion_gains(tables, rest, block)
             slot = int(gains.argmax())

@@ -15,6 +15,7 @@ from segue.core.errors import SetupError
 from segue.languages import get_language
 from segue.pretrained.rows import Pretrained
 from segue.pretrained.runtime import runtime_name
+from segue.progress import steps
 from segue.reading.markup import overrides_auto
 from segue.reading.record import Record
 from segue.scorers.options import TrainOptions
@@ -75,7 +76,7 @@ class Scorer(ABC):
         return self.state.settings
 
     def annotate(self, records: Sequence[Record]) -> list[Document]:
-        documents = [segment(record, self.language) for record in records]
+        documents = [segment(record, self.language) for record in steps(records)]
         return self.annotator.annotate(documents) if self.needs_parse else documents
 
     def assess_records(self, records: Sequence[Record]) -> list[Assessment]:

@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from segue.core.blocks import HARD_STOP, Block, Kind, Span
+from segue.progress import steps
 from segue.reading.line_breaks import ends_without_stop, runs_on
 
 BULLET = re.compile(r"[-*+\u2013\u2022\u2023\u25aa\u25cf\u25e6\u00b7\uf0b7]\s+(?=\S)")
@@ -47,14 +48,14 @@ class _Line(NamedTuple):
 
 def plain_blocks(text: str) -> list[Block]:
     """Join wrapped lines, part list items, and tell headings from prose."""
-    parts = list(_parts(text))
+    parts = list(steps(_parts(text)))
     chunks = [part for part in parts if isinstance(part, list)]
     punctuated = any(ends_sentence(line.text) for chunk in chunks for line in chunk)
     numbered = [False, *(bool(NUMBER.match(chunk[0].text)) for chunk in chunks), False]
     blocks: list[Block] = []
     indents: list[int] = []
     index = 0
-    for part in parts:
+    for part in steps(parts):
         if isinstance(part, Block):
             blocks.append(part)
             indents.clear()

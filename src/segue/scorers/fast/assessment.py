@@ -11,6 +11,7 @@ from segue.core.assessment import Assessment
 from segue.core.document import Document
 from segue.core.order_tables import Runs, Tables, all_pairs
 from segue.core.results import Finding, Term
+from segue.progress import steps
 from segue.scorers.common.calibration import Calibration
 from segue.scorers.fast.network import LINK, N_HEADS, REACH, PairNetwork, band, head_of
 
@@ -20,7 +21,7 @@ _REPEATS_ABOVE, _SHORTEST_REPEAT = 0.9, 30
 
 def pair_values(network: PairNetwork, left: Ints, right: Ints) -> Floats:
     stretches = (slice(at, at + _PAIRS_AT_ONCE) for at in range(0, len(left), _PAIRS_AT_ONCE))
-    values = (network.judge(left[some], right[some]).values for some in stretches)
+    values = (network.judge(left[some], right[some]).values for some in steps(stretches))
     return np.concatenate([np.zeros((0, LINK + 1)), *values])
 
 

@@ -10,6 +10,7 @@ from segue.core.arrays import Floats, Ints
 from segue.core.assessment import Assessment, Budget
 from segue.core.order_tables import Tables
 from segue.core.results import Finding, Move, Term
+from segue.progress import steps
 from segue.scorers.common.calibration import Calibration
 from segue.scorers.common.link_scale import scaled_links
 from segue.scorers.common.overlap import recycled_shares
@@ -72,7 +73,7 @@ class LightAssessment(Assessment):
         return np.concatenate(
             [
                 np.sum(list(self._weighted(self.signals(c)).values()), axis=0).mean(axis=1)
-                for c in chunks
+                for c in steps(chunks)
             ]
         )
 
