@@ -37,6 +37,7 @@ def fragment_blocks(source: str, offset: int, nesting: Nesting) -> list[Block]:
 class _Walk:
     def __init__(self, page: Page, content: Content, nesting: Nesting, offset: int) -> None:
         self.page, self.content, self.nesting, self.offset = page, content, nesting, offset
+        self.holders = [page.root]
         self.cursor = offset
         """The end of the last text that was met."""
         self._start_block()
@@ -51,8 +52,12 @@ class _Walk:
         walker = etree.iterwalk(self.page.root, events=("start", "end"))
         for event, element in walker:
             tag, is_start = element.tag, event == "start"
-            if tag in BLOCK_TAGS:
+            if tag in BLOCK_TAGS or element is self.content.main:
                 yield from self._flush()
+                if is_start:
+                    self.holders.append(element)
+                else:
+                    self.holders.pop()
             if is_start and (whole := self.content.taken_whole(element)):
                 walker.skip_subtree()
                 skipped = element
@@ -112,8 +117,8 @@ class _Walk:
         if not any(map(str.isalnum, shown)):
             if images:
                 yield self._empty(" ".join(images), Kind.FIGURE)
-        elif not has_own_words and self.content.is_menu(shown, self.nesting):
-            block = text.block(Block("", Kind.OMITTED, reason="nothing but links"))
+        elif reason := self.content.why_no_prose(shown, self.holders[-1], not has_own_words):
+            block = text.block(Block("", Kind.OMITTED, reason=reason))
             yield replace(block, text=" ".join(shown.split()), runs=(), styled=(), verbatim=())
         else:
             yield from self._paragraphs(text.block(self.nesting.prose()), shown, bold)

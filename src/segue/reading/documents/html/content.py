@@ -9,7 +9,6 @@ from lxml import etree
 from segue.core.blocks import Kind
 from segue.reading.documents.html.tree import Element, Page
 from segue.reading.documents.layout import ends_sentence
-from segue.reading.documents.nesting import Nesting
 from segue.reading.documents.prose import CLOSING_MARKS
 
 
@@ -50,10 +49,21 @@ _FURNITURE_NAMES = _any_of(
     r"references? reflist navbox hatnote mw-editsection page-?num(ber)? admonition-title "
     r"(sub)?title Mso(Title|Subtitle|Caption|Toc.*|Header|Footer)"
 )
+# Any word of a class, such as `post-shareButtons`.
+_FURNITURE_WORDS = _set(
+    "share sharing sharedaddy social related recommended promo newsletter subscribe subscription "
+    "signup ad ads advert advertisement sponsored tags byline author dateline timestamp meta "
+    "credit credits caption gallery slideshow carousel widget popup modal tooltip paywall sidebar "
+    "footer breadcrumb breadcrumbs pagination pager copyright trending popular outbrain taboola"
+)
+_CLASS_WORD = re.compile(r"[A-Z]?[a-z]+")
+_WRAPPERS = _set("body div section article main form center table tbody tr td span font")
+_LEAST_SHARE_OF_MAIN = 0.7
+_MAX_LABEL_WORDS = 12
 _NOTES = _any_of(r"(foot|end)notes?([-_].*)? Mso(Foot|End)note.*")
 _COMMENTS = _any_of(
     r"(.*[-_])?comments?([-_]?(list|area|section|thread|wrap(per)?|container|block|body|\d+))? "
-    r"disqus([-_].*)? dsq-.* respond replies responses discussion commento utterances giscus"
+    r"disqus([-_].*)? dsq-.* respond replies commento utterances giscus"
 )
 _STATES = re.compile(r"(has|with|no|show|allow|enable|tag|category)[-_]", re.IGNORECASE)
 _CODE_NAMES = re.compile(r"code|highlight|lang|source|syntax|pretty|console|literal", re.I)
@@ -79,8 +89,14 @@ class Content:
         self._page, self._is_fragment = page, is_fragment
         self._prose = self._measure()
         self._total = self._prose[page.root]
-        self._main = page.root if is_fragment else self._marked_content()
-        self._around = set(self._main.iterancestors())
+        self.main = page.root if is_fragment else self._marked_content()
+        self.main = self.main if is_fragment else self._narrowed(self.main)
+        self._around = set(self.main.iterancestors())
+        self._title = next(page.root.iterfind(".//h1"), None) if not is_fragment else None
+        if self._title is not None and self.main.find(".//h1") is None:
+            self._around.update(self._title.iterancestors())
+        in_paragraphs = sum(self._prose[paragraph] for paragraph in self.main.iter("p"))
+        self._marks_paragraphs = in_paragraphs > 0.8 * self._prose[self.main]
 
     def _measure(self) -> Counter[Element]:
         """How many characters of sentences each element holds."""
@@ -118,20 +134,61 @@ class Content:
                 return found[0]
         return root
 
-    def is_menu(self, text: str, nesting: Nesting) -> bool:
-        """For a block of nothing but links."""
-        return not self._is_fragment or not ends_sentence(text.strip())
+    def _narrowed(self, element: Element) -> Element:
+        """Goes down while one wrapper holds most prose, and nothing beside it is of the text."""
+        while children := [child for child in element if self._prose[child]]:
+            children = [c for c in children if not self._furniture(c, c.get("role", ""))]
+            if not children:
+                break
+            inner = max(children, key=self._prose.__getitem__)
+            loose = self._prose[element] - sum(self._prose[child] for child in element)
+            total = loose + sum(self._prose[child] for child in children)
+            if inner.tag not in _WRAPPERS or self._prose[inner] < _LEAST_SHARE_OF_MAIN * total:
+                break
+            if inner.tag == "table" and not self._lays_out(inner, inner.get("role", "")):
+                break
+            if loose or any(self._goes_with(c, inner) for c in element if c is not inner):
+                break
+            element = inner
+        return element
+
+    def _goes_with(self, sibling: Element, main: Element) -> bool:
+        if sibling.tag in ("h2", "h3", "h4", "pre"):
+            return True
+        if not self._prose[sibling] or self._furniture(sibling, sibling.get("role", "")):
+            return False
+        classes = sibling.get("class", "").split()
+        if sibling.tag == "section" or not (classes or sibling.get("id")):
+            return True
+        return sibling.tag == "p" or (
+            bool(classes) and classes[:1] == main.get("class", "").split()[:1]
+        )
+
+    def why_no_prose(self, text: str, holder: Element, is_all_links: bool) -> str | None:
+        """For the text of one block. `holder` is the element that it lies in."""
+        text = text.strip()
+        if holder in self._around:
+            return "outside the page's main text"
+        if is_all_links and not (self._is_fragment and ends_sentence(text)):
+            return "nothing but links"
+        if self._is_fragment or holder.tag in ("p", "li", "dd", "blockquote"):
+            return None
+        is_short = len(text.split(maxsplit=_MAX_LABEL_WORDS)) <= _MAX_LABEL_WORDS
+        if self._marks_paragraphs and is_short and not ends_sentence(text) and text[-1] != ":":
+            return "a label: short, with no final stop, and in no paragraph"
+        return None
 
     def taken_whole(self, element: Element) -> Whole | None:
         tag, role = element.tag, element.get("role", "")
-        if element is self._main or element in self._around:
+        if element is self.main or element in self._around:
             return None
         if tag in _NOT_SHOWN or "hidden" in element.attrib:
             return _omitted("not shown as text")
         if _HIDDEN.search(element.get("style", "")):
             return _omitted("not shown as text")
         if element.getparent() in self._around:
-            return _omitted("outside the page's main text")
+            is_title = element is self._title
+            return Whole(Kind.HEADING) if is_title else _omitted("outside the page's main text")
         if tag in ("sup", "a") and self._is_note_mark(element):
             return _omitted("a note's mark")
         if reason := self._furniture(element, role):
@@ -145,9 +202,12 @@ class Content:
         return {"figure": Whole(Kind.FIGURE), "hr": Whole(Kind.RULE)}.get(tag)
 
     def _furniture(self, element: Element, role: str) -> str | None:
-        names = [*element.get("class", "").split(), element.get("id", "")]
+        classes = element.get("class", "").split()
+        names = (
+            classes if self._is_named_for_heading(element) else [*classes, element.get("id", "")]
+        )
         if element.tag in ("a", "span", "em", "i", "cite"):  # here, names mark words of a sentence
-            starts = ("footnote", "msofootnote", "sr-only", "headerlink")
+            starts = ("footnote", "msofootnote", "sr-only", "headerlink", "screen-reader")
             is_mark = role == "doc-noteref" or any(n.lower().startswith(starts) for n in names)
             return "a note's mark" if is_mark else None
         if any(map(_NOTES.fullmatch, names)):
@@ -157,18 +217,31 @@ class Content:
         # Themes also put such names and tags on a wrapper of the whole text.
         if self._share(element) > 0.5 or element.tag in _HEADINGS:
             return None
-        if element.tag == "header" and element.getparent() is self._main is not self._page.root:
+        if element.tag == "header" and element.getparent() is self.main is not self._page.root:
             return None
         if _FURNITURE_ROLES.fullmatch(role) or any(map(_FURNITURE_NAMES.fullmatch, names)):
             return "the page's furniture"
+        if element.tag in BLOCK_TAGS and self._share(element) < 0.25 and not self._is_fragment:
+            words = _CLASS_WORD.findall(" ".join(c for c in classes if not _STATES.match(c)))
+            if not _FURNITURE_WORDS.isdisjoint(map(str.lower, words)):
+                return "the page's furniture"
         return _FURNITURE_TAGS.get(element.tag)
+
+    def _is_named_for_heading(self, element: Element) -> bool:
+        """A manual's section on cookies has the id `cookies`."""
+        if element.tag != "section" and "section" not in element.get("class", "").split():
+            return False
+        is_nested = element.getparent().tag == element.tag
+        return is_nested and next(element.iterchildren(*_HEADINGS), None) is not None
 
     def _lays_out(self, table: Element, role: str) -> bool:
         if role in ("presentation", "none"):
             return True
         if self._is_fragment or table.xpath("tr/th | */tr/th | thead | caption"):
             return False
-        return self._share(table) > 0.5
+        has_one_column = not table.xpath("(tr | */tr)/td[normalize-space()][2]")
+        holds_text = has_one_column or table.xpath("(tr | */tr)/td[p[2] or table or h1 or h2]")
+        return self._share(table) > (0 if holds_text else 0.5)
 
     def _is_typed_prose(self, element: Element) -> bool:
         if self._is_fragment or element.find("code") is not None:
