@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from segue.annotation.annotator import segment
 from segue.annotation.sentences import has_words
+from segue.core.document import Document
 from segue.core.errors import SegueError
 from segue.core.limits import MAX_SENTENCES_TO_ORDER
 from segue.core.results import Candidate, Ordering
@@ -100,7 +101,7 @@ def _pinned(options: OrderOptions, units: Sequence[Sequence[int]], size: int) ->
 
 def _by_parts(model: Judge, record: Record, outline: Outline, options: OrderOptions) -> Ordering:
     size = len(outline.items)
-    nothing = replace(record, text=None, sentences=(), blocks=None)
+    nothing = replace(record, text=None, blocks=None, document=Document(()))
     _pinned(options, [], size)
     parts = []
     for units in outline.parts:

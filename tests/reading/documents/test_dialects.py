@@ -39,7 +39,8 @@ SAME_PROSE = {
     ],
     "mdx": [
         "import {\n  Tabs,\n} from 'a'\nexport const meta = {\n  a: 'No.',\n\n  b: 2,\n}\n\n@A @B",
-        '<Tabs\n  pick={() => { go("a > b") }}>\n  <Tab name="a">\n\n    @A\n\n  </Tab>\n</Tabs>\n@B',
+        '<Tabs\n  pick={() => { go("a > b") }}>\n'
+        '  <Tab name="a">\n\n    @A\n\n  </Tab>\n</Tabs>\n@B',
         "{/* Not this. */}\n\n<Note>@A</Note>\n\nThe <b>boats</b> came{' '}home.",
     ],
     "html": [
@@ -47,6 +48,7 @@ SAME_PROSE = {
         "<div class=box>See more.</div></div>",
         "<table><tr><td>@A</table><table><tr><td>@B</table>",
         "<article><p>@A<p>@B<section id=comments><p>Well said, and long live the boats.</article>",
+        "<article><header><h1>Sea</h1><p>By Ann Lee.</p></header><p>@A<p>@B</article>",
         "<p>@A<div>Advertisement</div><p>@B",
         "<section><h1>Sea</h1><p>@A<section id=cookies><h2>Cookies</h2><p>@B</section></section>",
     ],
@@ -55,7 +57,7 @@ SAME_PROSE = {
         ".. py:function:: turn(tide)\n   :async:\n\n   @A\n\n   :param tide: Not this.\n\n@B",
         "The :term:`tide <ebb>` turned at |when|. [#]_ The `boats <a.html>`_ came home.\n\n"
         ".. |when| replace:: noon\n.. [#] Not this.",
-        ".. include:: other.rst\n.. raw:: html\n\n   <p>No.</p>\n\n@A ::\n\n   No.\n\n>>> No.\n\n@B",
+        ".. include:: a.rst\n.. raw:: html\n\n   <p>No.</p>\n\n@A ::\n\n   No.\n\n>>> No.\n\n@B",
         ".. toctree::\n\n   No.\n\n.. _sea:\n\n- @A\n- .. tip:: @B",
         "{% if sea %}\n\n@A\n\n{% endif %}\n\nThe bo\\ **a**\\ ts came home.",
     ],

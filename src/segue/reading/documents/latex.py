@@ -215,8 +215,9 @@ class _Reading:
             yield from self._flush()
             if name == "item":
                 self.nesting.open_item()
-            if label := _plain(last).strip("[]"):
-                self._add(label.rstrip(":") + ": " if len(label) > 3 else "", start, end)
+            if len(label := _plain(last).strip("[]")) > 3:  # a term, and no bullet or number
+                yield from self._nodes(last)
+                self._add(" " if label.endswith((":", ".")) else ": ", end - 1, end)
         elif kind := names.OPAQUE_MACROS.get(name):
             yield from self._flush()
             yield self._whole(start, end, kind)

@@ -242,7 +242,9 @@ class _Reading:
             blank = next((n for n, line in enumerate(body) if not line.text), len(body))
             is_head = bool(body) and not ends_sentence(body[blank - 1].text)
             body = body[blank:] if is_head or (body and _OPTION.match(body[0].text)) else body
-        has_prose = name in _OPEN_WITH_PROSE or any(ends_sentence(line.text) for line in body)
+        has_prose = name in _OPEN_WITH_PROSE or any(
+            ends_sentence(line.text) or line.text.count(" ") > 3 for line in body
+        )
         kind = Kind.OMITTED if match[2] else _DIRECTIVES.get(name)
         if name == "rubric":
             heading = self._whole(whole, Kind.HEADING, argument.text)

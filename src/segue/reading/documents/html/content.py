@@ -93,8 +93,8 @@ class Content:
         self.main = self.main if is_fragment else self._narrowed(self.main)
         self._around = set(self.main.iterancestors())
         self._title = next(page.root.iterfind(".//h1"), None) if not is_fragment else None
-        if self._title is not None and self.main.find(".//h1") is None:
-            self._around.update(self._title.iterancestors())
+        if self._title is not None:
+            self._keep_title(self._title)
         in_paragraphs = sum(self._prose[paragraph] for paragraph in self.main.iter("p"))
         self._marks_paragraphs = in_paragraphs > 0.8 * self._prose[self.main]
 
@@ -151,6 +151,15 @@ class Content:
                 break
             element = inner
         return element
+
+    def _keep_title(self, title: Element) -> None:
+        """Of a header or an outside wrapper that holds the title, only that is read."""
+        above = list(title.iterancestors())
+        if self.main in above:
+            inside = above[: above.index(self.main)]
+            is_furniture = [bool(self._furniture(e, e.get("role", ""))) for e in inside]
+            above = [e for depth, e in enumerate(inside) if any(is_furniture[depth:])]
+        self._around.update(above)
 
     def _goes_with(self, sibling: Element, main: Element) -> bool:
         if sibling.tag in ("h2", "h3", "h4", "pre"):
@@ -217,8 +226,6 @@ class Content:
         # Themes also put such names and tags on a wrapper of the whole text.
         if self._share(element) > 0.5 or element.tag in _HEADINGS:
             return None
-        if element.tag == "header" and element.getparent() is self.main is not self._page.root:
-            return None
         if _FURNITURE_ROLES.fullmatch(role) or any(map(_FURNITURE_NAMES.fullmatch, names)):
             return "the page's furniture"
         if element.tag in BLOCK_TAGS and self._share(element) < 0.25 and not self._is_fragment:
@@ -231,7 +238,7 @@ class Content:
         """A manual's section on cookies has the id `cookies`."""
         if element.tag != "section" and "section" not in element.get("class", "").split():
             return False
-        is_nested = element.getparent().tag == element.tag
+        is_nested = next(element.iterancestors(element.tag), None) is not None
         return is_nested and next(element.iterchildren(*_HEADINGS), None) is not None
 
     def _lays_out(self, table: Element, role: str) -> bool:
@@ -240,8 +247,8 @@ class Content:
         if self._is_fragment or table.xpath("tr/th | */tr/th | thead | caption"):
             return False
         has_one_column = not table.xpath("(tr | */tr)/td[normalize-space()][2]")
-        holds_text = has_one_column or table.xpath("(tr | */tr)/td[p[2] or table or h1 or h2]")
-        return self._share(table) > (0 if holds_text else 0.5)
+        holds_text = table.xpath("(tr | */tr)/td[p[2] or table or h1 or h2]")
+        return self._share(table) > (0 if holds_text else 0.1 if has_one_column else 0.5)
 
     def _is_typed_prose(self, element: Element) -> bool:
         if self._is_fragment or element.find("code") is not None:
