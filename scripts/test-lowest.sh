@@ -8,7 +8,7 @@ export UV_NATIVE_TLS=1
 
 extras=(--extra office --extra parquet --extra ray --extra server)
 uv venv --quiet --allow-existing --python 3.11 "$folder"
-uv pip compile --quiet --python "$folder" --resolution lowest-direct --only-binary :all: \
+uv pip compile --quiet --python "$folder" --resolution lowest-direct --no-deps --only-binary :all: \
   "${extras[@]}" pyproject.toml >"$folder/lowest.txt"
 # The tests' own tools are as new as those versions let them be.
 uv pip install --quiet --python "$folder" -r "$folder/lowest.txt" --group dev -e .
