@@ -12,6 +12,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -27,10 +28,8 @@ VERBS = ("closed", "opened", "failed", "changed", "returned", "waited", "grew")
 def write_records(file: Path, count: int) -> None:
     with file.open("w") as lines:
         for n in range(count):
-            text = (
-                f"The {NOUNS[n % 9]} {VERBS[n % 7]} in {n}. Then the {NOUNS[n % 8]} {VERBS[n % 5]}."
-            )
-            lines.write(json.dumps({"id": n, "text": text}) + "\n")
+            pair = [f"The {NOUNS[n % 9]} {VERBS[n % 7]} in {n}.", f"Then it {VERBS[n % 5]}."]
+            lines.write(json.dumps({"id": n, "sentences": pair}) + "\n")
 
 
 def measured(command: list[str], kill_when: Callable[[], bool] = bool) -> tuple[float, float]:
@@ -52,7 +51,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="fast")
     parser.add_argument("--records", type=int, default=1_000_000)
-    parser.add_argument("--compared", type=int, default=100_000, help="records for both commands")
+    parser.add_argument("--compared", type=int, default=50_000, help="records for both commands")
     given = parser.parse_args()
     with TemporaryDirectory() as name:
         folder, model = Path(name), ["--model", given.model]
@@ -65,13 +64,15 @@ def main() -> None:
         def is_well_under_way() -> bool:  # an entry has about 45 bytes
             return journal.exists() and journal.stat().st_size > 20 * given.records
 
-        runs = {
-            "`score`, to standard output": measured(["score", few, *model, "-f", "jsonl"]),
-            "`filter`": measured(["filter", few, *model, *to]),
-            "`filter`, until killed": measured(
-                ["filter", everything, *model, *to], is_well_under_way
-            ),
+        compared = {
+            "`score`, to standard output": ["score", few, *model, "-f", "jsonl"],
+            "`filter`": ["filter", few, *model, *to],
         }
+        with ThreadPoolExecutor() as threads:  # side by side, so that both meet the same noise
+            runs = dict(zip(compared, threads.map(measured, compared.values()), strict=True))
+        runs["`filter`, until killed"] = measured(
+            ["filter", everything, *model, *to], is_well_under_way
+        )
         done = journal.read_bytes().count(b"\n")
         runs["`filter --resume`"] = measured(["filter", everything, *model, *to, "--resume"])
         times = np.zeros(given.records, dtype=int)

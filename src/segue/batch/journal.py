@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from time import monotonic
 from typing import Any, TypeVar
 
 from filelock import FileLock, Timeout
@@ -16,6 +17,7 @@ from segue.core.json_text import json_text
 T = TypeVar("T")
 Settings = Mapping[str, Any]
 """What decides a run's results, under the names that its user knows."""
+_FLUSH_SECONDS = 0.1
 
 
 class CannotResume(SetupError):
@@ -47,9 +49,13 @@ class Journal:
 
     def noting(self, entries: Iterable[T]) -> Iterator[T]:
         """Passes the entries on. Read the journal to its end first."""
-        with self.file.open("a", encoding="ascii", newline="", buffering=1) as file:
+        with self.file.open("a", encoding="ascii", newline="") as file:
+            due = 0.0
             for entry in entries:
                 file.write(json_text(entry) + "\n")
+                if (now := monotonic()) > due:
+                    file.flush()
+                    due = now + _FLUSH_SECONDS
                 yield entry
 
 

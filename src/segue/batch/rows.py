@@ -55,6 +55,8 @@ def as_row(result: Any) -> Row:
 
 
 def _plain(value: Any) -> Any:
+    if value is None or type(value) in (str, int, float):
+        return value
     if isinstance(value, Term):
         return {"sentence": value.sentence, "name": value.name, "value": value.value}
     if isinstance(value, list | tuple):
