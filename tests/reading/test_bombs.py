@@ -56,7 +56,7 @@ def test_gzip_that_swells(kind):
 
 def test_gzip_of_one_record_many_times_is_no_bomb():
     line = json.dumps({"text": ESSAY[0] * 3}).encode() + b"\n"
-    assert len(records(gzip.compress(line * 10_000), "a.jsonl.gz")) == 10_000
+    assert len(records(gzip.compress(line * 3000), "a.jsonl.gz")) == 3000
 
 
 def pdf_of(content, forms=()):

@@ -12,7 +12,7 @@ from segue.core.limits import MAX_FILE_BYTES, MAX_GZIP_RATIO
 
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 """How Office 97 files begin, and newer ones that are locked with a password."""
-_SMALL_GZIP_BYTES = 10_000
+_PACKED_STEP = 2_000
 
 
 def read_bytes(stream: BinaryIO, name: str) -> bytes:
@@ -37,7 +37,7 @@ class _Unpacking(io.RawIOBase):
         self._file = gzip.GzipFile(fileobj=cast(Any, SimpleNamespace(read=self._read_packed)))
 
     def _read_packed(self, size: int) -> bytes:
-        data = self._stream.read(size)
+        data = self._stream.read(min(size, _PACKED_STEP))  # so that the count is not far ahead
         self._packed += len(data)
         return data
 
@@ -47,7 +47,7 @@ class _Unpacking(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         count = self._file.readinto(buffer)
         self._unpacked += count
-        if self._unpacked > MAX_GZIP_RATIO * max(self._packed, _SMALL_GZIP_BYTES):
+        if self._unpacked > MAX_GZIP_RATIO * max(self._packed, _PACKED_STEP):
             raise SegueError(
                 f"{self._name} unpacks to over the limit of {MAX_GZIP_RATIO} times its size"
             )

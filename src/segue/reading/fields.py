@@ -11,7 +11,7 @@ from segue.reading.values import parse_cell
 
 _BRACKETED = re.compile(r"\[(-?\d+)\]")
 _INDEX = re.compile(r"-?[0-9]{1,9}")
-_MOST_STEPS = 100
+_LONGEST_PATH = 500
 _MOST_KEYS_SHOWN = 40
 
 
@@ -55,7 +55,8 @@ def kind_of(value: object) -> str:
 def _under(fields: Mapping[str, Any], name: str) -> Any:
     if fields.get(name) is not None:
         return fields[name]
-    alike = [value for key, value in fields.items() if _folded(key) == _folded(name)]
+    wanted = _folded(name)
+    alike = [value for key, value in fields.items() if _folded(key) == wanted]
     return alike[0] if len(alike) == 1 else None
 
 
@@ -65,7 +66,7 @@ def _folded(key: object) -> str:
 
 def _follow(fields: Mapping[str, Any], path: str) -> tuple[Any, str, list[str]]:
     """Goes as far as it can. Gives the value there, the path to it, and the steps that are left."""
-    steps = _BRACKETED.sub(r".\1", path).split(".", _MOST_STEPS)
+    steps = _BRACKETED.sub(r".\1", path).split(".") if len(path) <= _LONGEST_PATH else [path]
     value: Any = fields
     at = 0
     while at < len(steps):
@@ -92,15 +93,16 @@ def _step(value: Any, steps: list[str]) -> tuple[Any, int] | None:
 
 def _why_missing(fields: Mapping[str, Any], names: list[str]) -> str:
     for name in names:
-        if len(alike := [key for key in fields if _folded(key) == _folded(name)]) > 1:
+        wanted = _folded(name)
+        if len(alike := [key for key in fields if _folded(key) == wanted]) > 1:
             return f"the text could be in {' or '.join(map(repr, alike))}; --text-field names one"
         value, reached, left = _follow(fields, name)
         if not left:
             return f"{name!r} is null"
         if reached:
             return f"no {name!r}, since {reached!r} {_described(value)}"
-    wanted = " or ".join(map(repr, names))
-    return f"no {wanted} in a record with {_listed(fields)}; --text-field names another key"
+    either = " or ".join(map(repr, names))
+    return f"no {either} in a record with {_listed(fields)}; --text-field names another key"
 
 
 def _described(value: Any) -> str:

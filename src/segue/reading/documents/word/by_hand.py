@@ -28,7 +28,7 @@ def blocks_of(lines: list[Line], keep_lines: bool) -> Iterator[Block]:
     body = max(looks, key=looks.__getitem__, default=Look(False, False, 0))
     lines = list(_with_roles(lines, body))
     lines = lines if keep_lines else list(map(_without_marker, lines))
-    for group, text in _joined(lines, keep_lines):
+    for group, text in _joined(_within_items(lines), keep_lines):
         code = [] if body.is_monospace else [piece for line in group for piece in line.code]
         block = group[0].block
         yield replace(block, text=text, verbatim=tuple(_spans(code, text)) * block.is_prose)
@@ -68,6 +68,21 @@ def _without_marker(line: Line) -> Line:
         return line
     item = Block(text[marker.end() :], Kind.ITEM, depth=1, numbered=bool(marker["number"]))
     return line._replace(block=item, after_break=False)
+
+
+def _within_items(lines: list[Line]) -> list[Line]:
+    """An item's later paragraphs, and the code between them, are in its list."""
+    numbered: dict[int, bool] = {}
+    for at, line in enumerate(lines):
+        block = line.block
+        if block.kind == Kind.ITEM and not block.continues:
+            numbered[block.depth] = block.numbered
+        elif block.continues:
+            block = replace(block, numbered=numbered.get(block.depth, False))
+            lines[at] = line._replace(block=block)
+            while at and (above := lines[at := at - 1]).block.is_opaque:
+                lines[at] = above._replace(block=replace(above.block, depth=block.depth))
+    return lines
 
 
 def _joined(lines: list[Line], keep_lines: bool) -> Iterator[tuple[list[Line], str]]:
