@@ -248,3 +248,16 @@ def test_a_section_about_references_is_prose():
 def test_an_embedded_file_is_announced():
     with pytest.warns(SegueWarning, match="left out an embedded file"):
         assert prose("<w:altChunk/>" + p(ESSAY[0])) == ESSAY[:1]
+
+
+def test_code_between_the_paragraphs_of_an_item_lies_in_its_list():
+    number, code, more = (
+        f'<w:pStyle w:val="{name}"/>' for name in ("ListNumber", "SourceCode", "ListContinue")
+    )
+    listing = p("if wet:", "<w:r><w:br/></w:r>", "  wait()", style=code)
+    found = blocks(p("Run this:", style=number) + listing + p("It waits.", style=more))
+    assert [(b.text, b.depth, b.numbered, b.continues) for b in found] == [
+        ("Run this:", 1, True, False),
+        ("if wet:\n  wait()", 1, False, False),
+        ("It waits.", 1, True, True),
+    ]

@@ -4,7 +4,8 @@ import re
 
 # Lists are no sign: plain text has them too, and both readers take them alike.
 _MARKDOWN_LINE = re.compile(
-    r"""\n[ \t]*(?: \#{1,6}[ \t] | ``` | ~~~ | >[ \t>] | \$\$ | \\\[ | ::: | (?:!!!|\?\?\?\+?)[ ]\w
+    r"""\n[ \t]*+(?: \#{1,6}[ \t] | ``` | ~~~ | >[ \t>] | \$\$ | \\\[ | :::
+                 | (?:!!!|\?\?\?\+?)[ ]\w
                  | ===[ ]"
                  | \[[^\]\n]{1,200}\]:[ ] | [-*+][ ]\[[ xX]\][ ] | (?:===+|---+|\+\+\+)[ \t]*\r?\n
                  | (?:-[ ]){2,}\w
