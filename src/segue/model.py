@@ -1,7 +1,7 @@
 """`Model`, the one public facade: the verbs, over any scorer."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import cached_property, partial
 from os import PathLike
@@ -12,7 +12,10 @@ from segue.batch.isolation import in_batches, isolated
 from segue.core.assessment import Assessment
 from segue.core.document import Document
 from segue.core.errors import SegueError, SegueWarning, check_choice
+from segue.core.findings import Finding
 from segue.core.results import Explanation, Ordering, Score
+from segue.diagnosis.diagnosing import diagnose
+from segue.diagnosis.draft import Draft
 from segue.diagnosis.explaining import explain
 from segue.ordering.options import OrderOptions
 from segue.ordering.structure import order_records
@@ -114,9 +117,17 @@ class Model:
     @one_blas_thread()
     def explain_records(self, records: Sequence[Record]) -> list[Explanation]:
         return [
-            explain(assessment, self._score(Verdict.of(assessment), record))
-            for assessment, record in zip(self.assess_records(records), records, strict=True)
+            explain(own, Draft(own, record, self.language), self._score(Verdict.of(own), record))
+            for own, record in zip(self.assess_records(records), records, strict=True)
         ]
+
+    @one_blas_thread()
+    def findings(self, record: Record, rules: Collection[str]) -> list[Finding]:
+        """Of these rules, without the cost of a score."""
+        [assessment] = self.assess_records([record])
+        for message in assessment.document.warnings:
+            warnings.warn(message, SegueWarning, stacklevel=2)
+        return diagnose(Draft(assessment, record, self.language), rules)
 
     @one_blas_thread()
     def order_records(self, records: Sequence[Record], options: OrderOptions) -> list[Ordering]:

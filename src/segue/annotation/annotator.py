@@ -1,5 +1,6 @@
 """Record -> Document, in two steps: find the sentences, then parse those that need it."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -18,12 +19,17 @@ from segue.core.document import Document, Sentence, Token
 from segue.core.errors import SegueError
 from segue.core.limits import MAX_DOCUMENT_CHARACTERS, MAX_PARSED_WORDS
 from segue.languages import Language
+from segue.memory import Codec, remembered
 from segue.progress import steps
 from segue.reading.markup import blocks_of, markup_warnings
 from segue.reading.record import Record
 
 _MAX_PARSED_CHARACTERS = 12 * MAX_PARSED_WORDS
 _SENTENCES_AT_ONCE = 2000
+_PARSE = Codec[tuple[Token, ...]](
+    lambda tokens: json.dumps(tokens).encode(),
+    lambda data: tuple(Token(*fields) for fields in json.loads(data)),
+)
 
 
 def segment(record: Record, language: Language) -> Document:
@@ -82,9 +88,10 @@ class Annotator:
         )
         texts = list(unparsed)
         parses: dict[str, tuple[Token, ...]] = {}
+        kind = "parse with names" if self.named_entities else "parse"
         for start in range(0, len(texts), _SENTENCES_AT_ONCE):
             batch = texts[start : start + _SENTENCES_AT_ONCE]
-            parsed = self.parser.parse([_parsable(text) for text in batch])
+            parsed = remembered(kind, list(map(_parsable, batch)), self.parser.parse, _PARSE)
             parses.update(zip(batch, parsed, strict=True))
 
         def annotated(sentence: Sentence, was_parsed: bool) -> Sentence:

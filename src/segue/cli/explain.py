@@ -8,7 +8,18 @@ from typer import Option
 from segue.cli import options as opt
 from segue.cli.session import session, started
 
-COLUMNS = ("id", "score", "sentences", "links", "findings", "moves", "reason", "error", "signature")
+COLUMNS = (
+    "id",
+    "score",
+    "sentences",
+    "links",
+    "findings",
+    "moves",
+    "reason",
+    "error",
+    "signature",
+    "cause",
+)
 
 
 class ExplainFormat(StrEnum):
@@ -30,7 +41,7 @@ def explain(
     reading: opt.InputOptions,
     loading: opt.ModelOptions,
 ) -> None:
-    """Show each link's strength, why the weak ones are weak, and what moves would help."""
+    """Show each link's strength, what a reader will trip on, and what would help."""
     with session() as current:
         from segue.batch.rows import RowTask
         from segue.batch.running import run

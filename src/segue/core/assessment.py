@@ -9,8 +9,9 @@ from scipy.special import expit
 
 from segue.core.arrays import Floats, Ints
 from segue.core.document import Document
+from segue.core.evidence import Context, PairEvidence
 from segue.core.order_tables import Tables
-from segue.core.results import Finding, Move, Term
+from segue.core.results import Move, Term
 
 _LEAST_MOVE_GAIN = 0.15
 
@@ -77,8 +78,17 @@ class Assessment(ABC):
     def link_scores(self) -> Floats:
         """The strength of each link as written, in [0, 1]."""
 
-    def findings(self) -> list[Finding]:
-        return []
+    @property
+    def pair_evidence(self) -> PairEvidence | None:
+        return None
+
+    @property
+    def context(self) -> Context | None:
+        return None
+
+    def costliest_aspect(self) -> str:
+        """What a low score is owed to: flow, topic, reference, repetition or wording."""
+        return "flow"
 
     def move_strength(self, move: Move, total_gain: float) -> float:
         """How strongly a move is suggested; at 0 or below it is not. One move among many sentences

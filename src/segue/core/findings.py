@@ -82,6 +82,8 @@ class Finding:
     related: Span | None = None
     """The other passage that it concerns, such as the one that is repeated."""
     fix: Fix | None = None
+    to: int | None = None
+    """If the sentences should move: where they would then start."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,8 +4,10 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from segue.core.document import Document
-from segue.core.findings import Cause, Fix
-from segue.core.findings import Finding as Finding
+from segue.core.findings import Cause, Finding, Fix
+
+COHERENT_FROM, UNEVEN_FROM = 0.65, 0.4
+"""Where the bands of a score begin."""
 
 
 class Term(NamedTuple):

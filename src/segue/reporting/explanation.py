@@ -32,13 +32,15 @@ def _lines(row: Row, width: int) -> Iterator[str]:
     name = printable(row["id"])
     if row.get("score") is None:
         yield f"{name}: no score: {printable(row.get('error') or row['reason'])}"
+        for finding in row.get("findings", ()):
+            yield printable(f"sentence {finding['sentence'] + 1}: {_brief(finding)}")
         yield from _left_out(row, width)
         return
     yield f"{name}: {score_text(row['score'])}, {band(row['score'])}"
     yield ""
     findings = defaultdict(list)
     for finding in row["findings"]:
-        findings[finding["sentence"]].append(finding["reason"])
+        findings[finding["sentence"]].append(finding)
 
     def wrapped(label: str, text: str) -> list[str]:
         indents = {"initial_indent": label, "subsequent_indent": " " * len(label)}
@@ -50,19 +52,24 @@ def _lines(row: Row, width: int) -> Iterator[str]:
             filled = round(_BAR * link["score"])
             gauge = f"       {'#' * filled}{'.' * (_BAR - filled)} {link['score']:.2f}"
             is_break = row["paragraphs"][index] != row["paragraphs"][index - 1]
-            reasons = [reason for reason in link["reasons"] if reason not in findings[index]]
+            said = [finding["reason"] for finding in findings[index]]
+            reasons = [reason for reason in link["reasons"] if reason not in said]
             if link["weak"]:
                 yield from wrapped(f"{gauge}  ", f"weak{': ' * bool(reasons)}{'; '.join(reasons)}")
             else:
                 yield gauge + "  new paragraph" * is_break
         yield from wrapped(f"{index + 1:>3}  ", sentence)
-        for reason in findings[index]:
-            yield from wrapped("     ! ", reason)
+        for finding in findings[index]:
+            yield from wrapped("     ! ", _brief(finding))
     yield ""
+    if cause := row["cause"]:
+        order = " ".join(str(index + 1) for index in cause["order"] or ())
+        yield from wrapped("", cause["message"] + f" Try {order}." * bool(order))
     for move in row["moves"]:
         yield f"{describe_move(move, len(row['sentences']))} (+{move['gain']:.3f})."
-    if not row["moves"]:
-        yield "No move would help."
+    if not (row["moves"] or cause):
+        count = len(row["findings"])
+        yield f"{count or 'No'} finding{'s' * (count != 1)}."
     yield from _left_out(row, width)
 
 
@@ -82,3 +89,9 @@ def _left_out(row: Row, width: int) -> Iterator[str]:
         yield from textwrap.wrap(
             line, max(width, 40), initial_indent="  ", subsequent_indent="    "
         )
+
+
+def _brief(finding: Row) -> str:
+    last = finding["sentence"] + finding["length"]
+    extent = f"with all up to sentence {last}, " * (finding["length"] > 1)
+    return f"{extent}{finding['reason']} [{finding['rule']}]"

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 from typing import Any, TextIO
 
+from segue.core.results import COHERENT_FROM, UNEVEN_FROM
 from segue.reporting.escaping import printable
 
 Row = dict[str, Any]
-BANDS = ((0.65, "coherent"), (0.4, "uneven"), (0.0, "disjointed"))
+BANDS = ((COHERENT_FROM, "coherent"), (UNEVEN_FROM, "uneven"), (0.0, "disjointed"))
 _LONGEST_QUOTE = 60
 
 

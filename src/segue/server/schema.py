@@ -50,6 +50,10 @@ def read_options(kind: type[Options], query: dict[str, Any], body: object) -> Op
         raise SegueError(f"option {name!r}: {cause}") from None
 
 
+def _or_null(schema: dict[str, Any]) -> dict[str, Any]:
+    return {"anyOf": [schema, {"type": "null"}]}
+
+
 def _object(required: str = "", /, **properties: Any) -> dict[str, Any]:
     return {"type": "object", "properties": properties, "required": required.split()}
 
@@ -69,6 +73,9 @@ _RECORD = {
     "source": _STRING,
     "documents": _list(_object("text", id=_ID, date=_STRING, text=_STRING)),
 }
+_FIX = _or_null(
+    _object(title=_STRING, edits=_list(_object(start=_INTEGER, end=_INTEGER, text=_STRING)))
+)
 _ERROR = _object("error", id=_ID, error=_STRING)
 _COMMON = {"id": _ID, "score": _SCORE, "signature": _STRING, "warnings": _list(_STRING)}
 _SCORED = {**_COMMON, "reason": _REASON, "n_sentences": _INTEGER}
@@ -94,8 +101,22 @@ EXPLAIN_ROW = _object(
         )
     ),
     links=_list(_object(score=_SCORE, weak={"type": "boolean"}, reasons=_list(_STRING))),
-    findings=_list(_object(sentence=_INTEGER, reason=_STRING)),
-    moves=_list(_object(sentence=_INTEGER, length=_INTEGER, to=_INTEGER, gain={"type": "number"})),
+    findings=_list(
+        _object(
+            **dict.fromkeys(("sentence", "length"), _INTEGER),
+            **dict.fromkeys(("rule", "severity", "reason", "message"), _STRING),
+            confidence={"type": "number"},
+            span=_list(_INTEGER),
+            related=_or_null(_list(_INTEGER)),
+            fix=_FIX,
+        )
+    ),
+    cause=_or_null(
+        _object(aspect=_STRING, message=_STRING, order=_or_null(_list(_INTEGER)), fix=_FIX)
+    ),
+    moves=_list(
+        _object(sentence=_INTEGER, length=_INTEGER, to=_INTEGER, gain={"type": "number"}, fix=_FIX)
+    ),
 )
 _FAILURES = {
     "400": "The body is not JSON.",

@@ -69,10 +69,7 @@ def test_a_name_before_its_full_form_costs_a_term():
 def test_an_intruder_is_pointed_out():
     explanation = segue.explain([*STUDY[:3], KITTEN[3], *STUDY[3:]])
     assert np.argmin([link.score for link in explanation.links]) in (2, 3)
-    assert [(f.sentence, f.reason) for f in explanation.findings] == [
-        (3, "'her' has nothing to refer to"),
-        (3, "does not seem to belong here"),
-    ]
+    assert [(f.sentence, f.rule) for f in explanation.findings] == [(3, "off-topic")]
 
 
 def test_the_first_move_puts_a_stray_sentence_back():

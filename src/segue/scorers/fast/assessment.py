@@ -10,13 +10,12 @@ from segue.core.arrays import Floats, Ints
 from segue.core.assessment import Assessment
 from segue.core.document import Document
 from segue.core.order_tables import Runs, Tables, all_pairs
-from segue.core.results import Finding, Term
+from segue.core.results import Term
 from segue.progress import steps
 from segue.scorers.common.calibration import Calibration
 from segue.scorers.fast.network import LINK, N_HEADS, REACH, PairNetwork, band, head_of
 
 _PAIRS_AT_ONCE = 1024  # few enough to stay in the processor's cache
-_REPEATS_ABOVE, _SHORTEST_REPEAT = 0.9, 30
 
 
 def pair_values(network: PairNetwork, left: Ints, right: Ints) -> Floats:
@@ -92,16 +91,6 @@ class FastAssessment(Assessment):
 
     def link_scores(self) -> Floats:
         return expit(self._values(np.arange(self._n - 1), np.arange(1, self._n))[:, LINK])
-
-    def findings(self) -> list[Finding]:
-        left, right = band(np.array([self._n]))
-        alike = self._shared(left, right) * self._shared(right, left) > _REPEATS_ABOVE**2
-        repeated = dict(zip(right[alike].tolist(), left[alike].tolist(), strict=True))
-        return [
-            Finding(sentence=later, reason=f"repeats sentence {earlier + 1}")
-            for later, earlier in repeated.items()
-            if len(self.document.sentences[later].text) >= _SHORTEST_REPEAT
-        ]
 
     def _values(self, left: Ints, right: Ints) -> Floats:
         return pair_values(self._network, left + self._start, right + self._start)

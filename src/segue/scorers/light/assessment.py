@@ -9,7 +9,7 @@ import numpy as np
 from segue.core.arrays import Floats, Ints
 from segue.core.assessment import Assessment, Budget
 from segue.core.order_tables import Tables
-from segue.core.results import Finding, Move, Term
+from segue.core.results import Move, Term
 from segue.progress import steps
 from segue.scorers.common.calibration import Calibration
 from segue.scorers.common.link_scale import scaled_links
@@ -22,6 +22,10 @@ from segue.scorers.light.signals import SIGNALS, Arrangement
 _PLACES_AT_ONCE = 60_000
 _EVEN_LENGTH = 8
 _NEVER_EXCUSED = ("repetition", "paragraphs")
+_FAULT_SIGNALS = {
+    "repetition": [name for name, signal in SIGNALS.items() if signal.group == "repetition"],
+    "topic": ["unrelated", "out of place", "stranger"],
+}
 
 
 @dataclass(frozen=True)
@@ -101,8 +105,19 @@ class LightAssessment(Assessment):
     def link_scores(self) -> Floats:
         return scaled_links(self.link_values(), self.mixture.typical_link, self.mixture.link_slope)
 
-    def findings(self) -> list[Finding]:
-        return self._reasons.findings()
+    @property
+    def pair_evidence(self) -> Evidence:
+        return self.evidence
+
+    def costliest_aspect(self) -> str:
+        weighted = self._weighted(self.written_signals)
+        costs = {
+            aspect: -sum(weighted[name].mean() for name in names if name in weighted)
+            for aspect, names in _FAULT_SIGNALS.items()
+        }
+        shortfall = self.mixture.typical_link - self.link_values().mean()
+        worst = max(costs, key=costs.__getitem__)
+        return worst if costs[worst] > max(shortfall, 0) / 2 else "flow"
 
     def move_strength(self, move: Move, total_gain: float) -> float:
         """A longer text offers more moves, and so more that gain by chance."""

@@ -1,6 +1,7 @@
 """Sentences -> vectors, by the fine-tuned MiniLM in ONNX Runtime."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ import numpy as np
 from segue.annotation.normalise import normalise
 from segue.core.arrays import Floats, Ints
 from segue.core.errors import SetupError
+from segue.memory import remembered
 from segue.pretrained.runtime import start_session
 from segue.pretrained.word_pieces import split_pieces, word_embeddings
 from segue.threads import in_threads
@@ -55,9 +57,10 @@ class Encoder:
         pieces, shortened = split_pieces(list(map(normalise, row_of)), MAX_ENCODED_PIECES)
         words = word_embeddings()
 
-        def vector(ids: Ints) -> Floats:
-            return self._session.run(None, {"words": words[ids]})[0]
+        def vector(ids: Sequence[int]) -> Floats:
+            return self._session.run(None, {"words": words[list(ids)]})[0]
 
-        vectors = in_threads(vector, pieces)
+        vectors_of = partial(in_threads, vector)
+        vectors = remembered("vector", list(map(tuple, map(np.ndarray.tolist, pieces))), vectors_of)
         distinct = Encoded(np.array(vectors).reshape(-1, VECTOR_SIZE), pieces, shortened)
         return distinct.select([row_of[text] for text in texts])

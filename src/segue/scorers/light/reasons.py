@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from segue.core.results import Finding
 from segue.scorers.light.cues import Need
 from segue.scorers.light.signals import REPETITIONS, Arrangement
 
@@ -24,8 +23,6 @@ class Reasons:
 
     def __init__(self, written: Arrangement) -> None:
         self._cues = written.evidence.cues
-        backwards = reversed(list(enumerate(self._cues)))
-        self._first_offered = {key: place for place, cues in backwards for key in cues.offers}
         unmet, later = written.unmet()
         self._needs = {
             f"unmet {kind}": (mask if kind == "pronoun" else mask & ~later)[0]
@@ -62,22 +59,6 @@ class Reasons:
             case "year goes back":
                 return f"goes back from {self._cues[place - 1].year} to {cues.year}"
         return ""
-
-    def findings(self) -> list[Finding]:
-        return [
-            Finding(sentence=place, reason=reason)
-            for place in range(len(self._cues))
-            for signal in [*self._leans_on_nothing(place), "same words", "stranger"]
-            if (reason := self.of(signal, place))
-        ]
-
-    def _leans_on_nothing(self, place: int) -> list[str]:
-        """A pronoun may reach further back than its signal looks, so all the text is asked."""
-        cues = self._cues[place]
-        unmet = self._first_need("unmet pronoun", place)
-        dangles = unmet and self._first_offered.get(unmet.key, place) >= place
-        opens_badly = place == 0 and cues.connective
-        return ["unmet pronoun"] * bool(dangles) + ["opening connective"] * bool(opens_badly)
 
     def _first_need(self, signal: str, place: int) -> Need | None:
         mask = int(self._needs[signal][place])

@@ -1,0 +1,91 @@
+"""Fits the judges that read only the sentence encoder's tables.
+
+python -m recipes.rules.tables --data ../shared/corpora
+"""
+
+from collections.abc import Sequence
+from itertools import islice
+
+import numpy as np
+
+import segue
+from recipes.rules.documents import Source, passage_of, read_sources
+from recipes.rules.fitting import (
+    FALSE_ALARMS,
+    Examples,
+    arguments,
+    draft_of,
+    fit_networks,
+    gather,
+    kept_readings,
+    save,
+    with_threshold,
+)
+from recipes.rules.planting import RULE_OF, Planter
+from segue.model import Model
+
+RULES = (
+    "misplaced-sentence",
+    "misplaced-paragraph",
+    "off-topic",
+    "abrupt-shift",
+    "unclear-reference",
+)
+# How often each fault is planted in a document, and which other rules must learn that it is not
+# theirs: an intruder is not to be moved, and a misplaced sentence not to be deleted.
+PLANTINGS = {
+    "moved sentence": (2, ["off-topic"]),
+    "swapped neighbours": (0.3, []),
+    "moved paragraph": (1.5, []),
+    "intruder": (1, ["misplaced-sentence"]),
+    "no antecedent": (1, []),
+    "new name": (0.2, []),
+    "spliced": (0.6, []),
+}
+WORDS, PENALTY = 300, 0.05
+_SHARE_OF_MOVES = 0.3
+
+
+def examples_of(model: Model, sources: Sequence[Source], is_whole: bool) -> dict[str, Examples]:
+    """With `is_whole`, every candidate of the sound documents, for their false alarms."""
+    rng, examples = np.random.default_rng(0), dict[str, Examples]()
+    for number, source in enumerate(sources):
+        if not is_whole and number % 4 == 3:  # people also check passages, and lists of sentences
+            source = passage_of(source, int(rng.integers(4, 11))) or source
+        sound, planter = draft_of(model, source), Planter(source, sources, rng)
+        share = 1 if is_whole else _SHARE_OF_MOVES
+        gather(examples, "tables", sound, RULES, source.id, None, sound, share)
+        for kind, (often, others) in PLANTINGS.items():
+            for _ in range(int(often + rng.random())):
+                if planted := planter.plant(kind):
+                    draft = draft_of(model, planted.source)
+                    draft.focus = planted.at[:1]
+                    rules = [RULE_OF[kind], *others]
+                    gather(examples, "tables", draft, rules, source.id, planted, sound, share)
+    return examples
+
+
+def main() -> None:
+    parser = arguments(__doc__)
+    parser.add_argument("--train", type=int, default=900, help="documents to learn from")
+    parser.add_argument("--dev", type=int, default=250, help="documents to set thresholds on")
+    args, model = parser.parse_args(), segue.load("light")
+    train = list(islice(read_sources(args.data, "train", WORDS), args.train))
+    dev = list(islice(read_sources(args.data, "dev", WORDS), args.dev))
+    with kept_readings(args.cache):
+        learning, checking = examples_of(model, train, False), examples_of(model, dev, True)
+    thousands = sum(source.words for source in dev) / 1000
+    save(
+        {
+            f"{rule}/tables": with_threshold(
+                fit_networks(learning[rule], PENALTY),
+                checking[rule],
+                FALSE_ALARMS[rule] * thousands,
+            )
+            for rule in RULES
+        }
+    )
+
+
+if __name__ == "__main__":
+    main()

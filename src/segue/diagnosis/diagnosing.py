@@ -1,0 +1,49 @@
+"""Runs the rules, and keeps one finding for each fault."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+
+from segue.core.findings import Finding
+from segue.diagnosis.draft import Draft
+from segue.diagnosis.rule import Rank
+from segue.diagnosis.rules import all_rules, named_rules
+from segue.diagnosis.silencing import silences
+from segue.progress import track
+
+
+def diagnose(draft: Draft, rules: Collection[str] | None = None) -> list[Finding]:
+    """The findings of the rules with these ids, or of the default ones, in the text's order."""
+    if not draft.n:
+        return []
+    chosen = named_rules(["default"]) if rules is None else rules
+    found = [
+        replace(finding, rule=rule.id, severity=rule.severity)
+        for rule in track(all_rules().values(), "checking")
+        if rule.id in chosen
+        for finding in rule.check(draft)
+    ]
+    silenced = list(silences(draft))
+    heard = (f for f in _one_for_each_fault(found) if not any(s.covers(f) for s in silenced))
+    return sorted(heard, key=lambda finding: finding.span)
+
+
+def _one_for_each_fault(findings: Iterable[Finding]) -> Iterator[Finding]:
+    """A sentence that should go or move also breaks the link after it, and the link where it is
+    missing. Findings there are its symptoms, and so are other moves over the same ground."""
+    rules = all_rules()
+    faulted: set[int] = set()
+    disturbed: set[int] = set()
+    crossed: set[int] = set()
+    for finding in sorted(findings, key=lambda f: (rules[f.rule].rank, -f.confidence)):
+        start, stop, to = finding.sentence, finding.sentence + finding.length, finding.to
+        rank, own = rules[finding.rule].rank, range(start, stop)
+        ground = range(0) if to is None else range(min(start, to), max(start, to) + finding.length)
+        is_symptom = rank != Rank.PLAIN and not disturbed.isdisjoint(own)
+        if faulted.isdisjoint(own) and crossed.isdisjoint(ground) and not is_symptom:
+            yield finding
+            faulted.update(own)
+            crossed.update(ground)
+            if rank != Rank.LINK:
+                disturbed.update(
+                    [stop] if to is None else [stop, to if to < start else ground.stop]
+                )

@@ -1,0 +1,133 @@
+"""A text as the rules see it: its structure, its words, and the evidence of its assessment."""
+
+import re
+from collections import Counter
+from collections.abc import Container, Iterable, Sequence
+from enum import IntEnum
+from functools import cached_property
+from itertools import pairwise, starmap
+
+import numpy as np
+
+from segue.annotation.normalise import normalise
+from segue.core.arrays import Floats, Ints
+from segue.core.assessment import Assessment
+from segue.core.blocks import Kind
+from segue.core.evidence import Passage
+from segue.core.findings import Span
+from segue.diagnosis.editing import Editor
+from segue.diagnosis.words import content_of, words_of
+from segue.languages import Language
+from segue.reading.record import Record
+
+_QUOTED_WORDS = 7
+
+
+class Gap(IntEnum):
+    """What stands between two sentences, from the least to the most."""
+
+    SPACE = 0
+    PARAGRAPH = 1
+    BLOCK = 2
+    """A list, a quotation, code, a table or a figure begins or ends."""
+    HEADING = 3
+    EDGE = 4
+    """The text's start or end."""
+
+
+class Draft:
+    def __init__(self, assessment: Assessment, record: Record, language: Language) -> None:
+        self.document, self.language = assessment.document, language
+        self.pair_evidence, self.context = assessment.pair_evidence, assessment.context
+        self.editor = Editor(self.document, record)
+        self.texts = [normalise(text) for text in self.document.texts]
+        self.n = len(self.texts)
+        self.focus: Container[int] = range(self.n)
+        """The sentences that the costly rules look at."""
+
+    @cached_property
+    def gaps(self) -> Ints:
+        """The gap before each sentence, and the one after the last."""
+        return np.array([Gap.EDGE, *map(self._gap_before, range(1, self.n)), Gap.EDGE])
+
+    @cached_property
+    def paragraphs(self) -> list[range]:
+        """For each sentence, the sentences of its paragraph or list item."""
+        return _runs(np.flatnonzero(self.gaps).tolist())
+
+    @cached_property
+    def sections(self) -> list[range]:
+        return _runs(np.flatnonzero(self.gaps >= Gap.HEADING).tolist())
+
+    @cached_property
+    def stretches(self) -> list[range]:
+        """For each sentence, those that it may change places with."""
+        return [stretch for stretch in self.document.stretches() for _ in stretch]
+
+    @cached_property
+    def in_list(self) -> Ints:
+        return np.array([self.document.block_of(i).depth > 0 for i in range(self.n)])
+
+    @cached_property
+    def quoted(self) -> Ints:
+        """Whether a sentence holds someone else's words, or lies within them."""
+        flags, is_open = [], False
+        for index, text in enumerate(self.texts):
+            is_open &= not self.gaps[index]
+            is_speech = text.startswith(('"', "'")) or text.endswith(('"', "'")) or ',"' in text
+            flags.append(is_open or is_speech or self.document.block_of(index).kind == Kind.QUOTE)
+            is_open ^= bool(text.count('"') % 2)
+        return np.array(flags)
+
+    @cached_property
+    def words(self) -> list[list[str]]:
+        return list(map(words_of, self.texts))
+
+    @cached_property
+    def content(self) -> list[frozenset[str]]:
+        return [content_of(words, self.language) for words in self.words]
+
+    @cached_property
+    def content_uses(self) -> Counter[str]:
+        """For each content word, how many sentences, headings and other blocks hold it."""
+        others = (words_of(block.text) for block in self.document.blocks if not block.is_prose)
+        bags = [*self.content, *(content_of(words, self.language) for words in others)]
+        return Counter(word for bag in bags for word in bag)
+
+    def log_probabilities(self, passages: Sequence[Passage]) -> Sequence[Floats]:
+        assert self.context
+        return self.context.log_probabilities(passages)
+
+    def passage(self, place: int, sentences: Iterable[int]) -> Passage:
+        return Passage(place, tuple(self.texts[index] for index in sentences))
+
+    def span(self, start: int, stop: int | None = None) -> Span:
+        sentences = self.document.sentences
+        return Span(sentences[start].start, sentences[start if stop is None else stop - 1].end)
+
+    def span_of_words(self, sentence: int, words: str) -> Span:
+        """Where the words first stand in a sentence; or all of it, if markup runs through them."""
+        whole = self.span(sentence)
+        pattern = re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, words.split())) + r"(?!\w)")
+        found = pattern.search(self.editor.source, *whole)
+        return Span(*found.span()) if found else whole
+
+    def quote(self, sentence: int) -> str:
+        words = self.document.sentences[sentence].text.split()
+        shown = " ".join(words[:_QUOTED_WORDS])[:80].strip('"“”')
+        return f'"{shown}"' if len(words) <= _QUOTED_WORDS else f'"{shown.rstrip(",;:")}..."'
+
+    def _gap_before(self, index: int) -> Gap:
+        document = self.document
+        before, own = document.sentences[index - 1 : index + 1]
+        between = {block.kind for block in document.blocks_before(index)}
+        if between & {Kind.HEADING, Kind.RULE}:
+            return Gap.HEADING
+        if (before.block, before.paragraph) == (own.block, own.paragraph):
+            return Gap.SPACE
+        kinds = {document.block_of(index - 1).kind, document.block_of(index).kind}
+        return Gap.BLOCK if between or len(kinds) > 1 or Kind.ITEM in kinds else Gap.PARAGRAPH
+
+
+def _runs(edges: list[int]) -> list[range]:
+    return [run for run in starmap(range, pairwise(edges)) for _ in run]

@@ -1,0 +1,103 @@
+"""Other places for a sentence or a paragraph: the evidence on each, and the advice to go there."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from segue.core.arrays import Floats
+from segue.core.findings import Finding
+from segue.core.results import Move
+from segue.diagnosis.draft import Draft
+from segue.diagnosis.links import (
+    Junction,
+    junction_features,
+    pair_signs,
+    reading_features,
+    sentence_features,
+    written,
+)
+
+_PASSED_AT_MOST = 12
+
+
+class Placement(NamedTuple):
+    """The sentences from `sentence` to `stop` go into the gap before `place`."""
+
+    sentence: int
+    stop: int
+    place: int
+    gap_before: int
+    gap_after: int
+
+    @property
+    def move(self) -> Move:
+        length = self.stop - self.sentence
+        to = self.place - length * (self.place > self.sentence)
+        return Move(sentence=self.sentence, length=length, to=to, gain=0.0)
+
+
+def junctions(draft: Draft, placements: Sequence[Placement]) -> dict[str, Junction]:
+    """The three links that a move breaks, and the three that it makes."""
+    start, stop, place, gap_before, gap_after = np.array(placements).T
+    is_one = stop - start == 1
+    closed = np.maximum(draft.gaps[start], draft.gaps[stop])
+    return {
+        "old start": written(draft, start),
+        "old end": written(draft, stop),
+        "parted": written(draft, place),
+        "closed": Junction(start - 2, start - 1, closed, stop, stop + 1),
+        "new start": Junction(
+            place - 2, place - 1, gap_before, start, np.where(is_one, place, start + 1)
+        ),
+        "new end": Junction(
+            np.where(is_one, place - 1, stop - 2), stop - 1, gap_after, place, place + 1
+        ),
+    }
+
+
+def table_features(draft: Draft, placements: Sequence[Placement]) -> dict[str, Floats]:
+    start, stop, place = np.array(placements).T[:3]
+    goes_on = place > start
+    distance = np.where(goes_on, place - stop, start - place)
+    steps = np.arange(_PASSED_AT_MOST)
+    passed = np.where(goes_on[:, None], stop[:, None] + steps, start[:, None] - 1 - steps)
+    passed = np.where(steps < distance[:, None], passed, -1)
+    moved = np.broadcast_to(start[:, None], passed.shape)
+    leads = pair_signs(draft, np.array([passed, moved]), np.array([moved, passed]))["lead"]
+    precedence = (leads[0] - leads[1]).sum(axis=1) * np.where(goes_on, 1, -1)
+    return {
+        **junction_features(draft, junctions(draft, placements)),
+        **sentence_features(draft, "moved", start),
+        **sentence_features(draft, "left behind", stop),
+        **sentence_features(draft, "pushed on", place),
+        "precedence": precedence / np.sqrt(np.minimum(distance, _PASSED_AT_MOST)),
+        "goes on": 1.0 * goes_on,
+        "distance": np.log(distance),
+        "swap": 1.0 * (distance == 1),
+        "size": np.log(stop - start),
+    }
+
+
+def read_features(draft: Draft, placements: Sequence[Placement]) -> dict[str, Floats]:
+    start, stop, place = np.array(placements).T[:3]
+    return reading_features(draft, {"moved": start, "left behind": stop, "pushed on": place})
+
+
+def advice(draft: Draft, placement: Placement, confidence: float, unit: str) -> Finding:
+    start, stop, place, gap_before, gap_after = placement
+    stretch = draft.stretches[start]
+    joins_next = place == stretch.start or gap_before > gap_after
+    side, neighbour = ("before", place) if joins_next else ("after", place - 1)
+    quoted = draft.quote(neighbour)
+    return Finding(
+        sentence=start,
+        length=stop - start,
+        reason=f"reads better {side} sentence {neighbour + 1}",
+        message=f"This {unit} breaks the flow here. It reads better {side} {quoted}",
+        confidence=confidence,
+        span=draft.span(start, stop),
+        related=draft.span(neighbour),
+        fix=draft.editor.move(f"Move it {side} {quoted}", start, stop, place, joins_next),
+        to=placement.move.to,
+    )

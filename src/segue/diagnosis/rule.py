@@ -1,0 +1,30 @@
+"""What a rule is."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from enum import IntEnum
+
+from segue.core.findings import Finding, Severity
+from segue.diagnosis.draft import Draft
+
+
+class Rank(IntEnum):
+    """Of two findings that one fault would explain, that of the lower rank is kept: a misplaced
+    sentence also leaves a pronoun dangling. At equal ranks, the more confident one is."""
+
+    PLAIN = 0
+    """Seen in the words themselves."""
+    SENTENCE = 1
+    LINK = 2
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rule:
+    id: str
+    summary: str
+    check: Callable[[Draft], Iterable[Finding]]
+    aspect: str
+    """The kind of cause that its findings are, when a score is low."""
+    severity: Severity = "warning"
+    rank: Rank
+    by_default: bool = True

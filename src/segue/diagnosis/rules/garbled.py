@@ -1,0 +1,55 @@
+"""`garbled`: wording that makes no sense."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from segue.core.arrays import Floats
+from segue.core.findings import Finding
+from segue.diagnosis.draft import Draft
+from segue.diagnosis.judging import Search, Spot
+from segue.diagnosis.links import reading_features
+from segue.diagnosis.rule import Rank, Rule
+
+_FEWEST_WORDS, _PLAIN_SHARE = 5, 0.6
+_PLAIN_WORD = re.compile(r"[\"'(]*(?:[a-z'-]+|I)[\"').,;:!?]*")
+
+
+def _spots(draft: Draft) -> Iterator[Spot]:
+    """Code, names and figures are unlikely without being wrong."""
+    for index, text in enumerate(draft.texts):
+        words = text.split()[1:]
+        plain = sum(bool(_PLAIN_WORD.fullmatch(word)) for word in words)
+        if plain >= max(_FEWEST_WORDS - 1, _PLAIN_SHARE * len(words)):
+            yield Spot(index)
+
+
+def _reading(draft: Draft, spots: Sequence[Spot]) -> dict[str, Floats]:
+    at = np.ravel(spots)
+    lengths = np.log([len(draft.words[index]) for index in at])
+    return reading_features(draft, {"own": at}) | {"length": lengths}
+
+
+SEARCH = Search("garbled", _spots, reading=_reading)
+
+
+def _check(draft: Draft) -> Iterator[Finding]:
+    for (index,), confidence in SEARCH.found(draft):
+        yield Finding(
+            sentence=index,
+            reason="its wording makes no sense",
+            message="This wording makes no sense as it stands. Are words missing or out of order?",
+            confidence=confidence,
+            span=draft.span(index),
+        )
+
+
+RULE = Rule(
+    id=SEARCH.rule,
+    summary="Wording makes no sense.",
+    check=_check,
+    aspect="wording",
+    severity="error",
+    rank=Rank.SENTENCE,
+)

@@ -1,0 +1,154 @@
+"""`unclear-reference`: a pronoun, "this", "the X" or a bare name, with nothing to refer to."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from segue.core.arrays import Floats
+from segue.core.document import Mention, Role, Token
+from segue.core.evidence import Passage
+from segue.core.findings import Finding
+from segue.diagnosis.draft import Draft, Gap
+from segue.diagnosis.judging import Search
+from segue.diagnosis.links import junction_features, reading_features, sentence_features, written
+from segue.diagnosis.rule import Rank, Rule
+from segue.diagnosis.words import content_of, stem, words_of
+from segue.languages.language import words
+from segue.scorers.light.cues import read_cues
+
+KINDS = ("person", "they", "it", "this", "this noun", "these nouns", "the noun", "name")
+_PRONOUN_KINDS = {"masculine": "person", "feminine": "person", "plural": "they", "neuter": "it"}
+# These sum up what was said, or point at the text itself, and so need no earlier mention.
+_SUMMING_UP = words(
+    "approach way method process case point time year week month day morning problem issue idea "
+    "example situation reason thing kind type sort change result work paper study article post "
+    "section chapter page guide document report book tutorial question answer step end purpose "
+    "behavior behaviour technique feature information context fact finding effort project world "
+    "following rest first second last other same latter former future past"
+)
+_LATEST_START = 8  # tokens
+_FAR = 20  # sentences
+
+
+class Reference(NamedTuple):
+    sentence: int
+    phrase: str
+    kind: str
+    since: int
+    """Sentences since anything that it could refer to."""
+    is_subject: bool
+    position: int
+
+
+def _references(draft: Draft) -> Iterator[Reference]:
+    offered: dict[str, int] = {}
+    seen: set[str] = set()
+    for index, sentence in enumerate(draft.document.sentences):
+        for block in draft.document.blocks_before(index):
+            seen |= content_of(words_of(block.text), draft.language)
+        cues = read_cues(sentence)
+        needs = {need.words: need.key for need in cues.needs if need.kind == "pronoun"}
+        for mention in sentence.mentions:
+            tokens = sentence.tokens
+            if mention.start > _LATEST_START or not (kind := _kind(draft, mention, tokens)):
+                continue
+            head = tokens[mention.head].text.lower()
+            if mention.entity:
+                earlier = {stem(token.text.lower()) for token in tokens[: mention.start]}
+                is_unmet = not {stem(head), stem(mention.entity)} & (seen | earlier)
+                since = _FAR
+            else:
+                is_unmet = head in needs
+                since = index - offered.get(needs.pop(head, ""), -_FAR)
+            if is_unmet:
+                first = mention.start if mention.entity else mention.head
+                phrase = " ".join(token.text for token in tokens[first : mention.head + 1])
+                is_subject = mention.role == Role.SUBJECT
+                yield Reference(index, phrase, kind, min(since, _FAR), is_subject, first)
+        offered |= dict.fromkeys(cues.offers, index)
+        seen |= draft.content[index] | {stem(token.lemma.lower()) for token in sentence.tokens}
+
+
+def _kind(draft: Draft, mention: Mention, tokens: Sequence[Token]) -> str | None:
+    head, first = tokens[mention.head], tokens[mention.start].text.lower()
+    if mention.entity is None:
+        agreement = draft.language.pronouns.get(head.text.lower(), "")
+        return _PRONOUN_KINDS.get(agreement, "this")
+    is_bare = mention.end == mention.head + 1
+    if mention.is_modifier or mention.entity in _SUMMING_UP or not head.text.isalpha():
+        return None
+    if head.pos == "PROPN":
+        is_name = is_bare and mention.start == mention.head and head.text.istitle()
+        return "name" if is_name and mention.role == Role.SUBJECT else None
+    if mention.head - mention.start not in (1, 2) or not tokens[mention.head - 1].text.isalpha():
+        return None
+    # "The mayor of Leeds" and "the largest city" explain themselves.
+    if first == "the":
+        return "the noun" if is_bare and mention.head - mention.start == 1 else None
+    return {"this": "this noun", "these": "these nouns"}.get(first)
+
+
+def _tables(draft: Draft, references: Sequence[Reference]) -> dict[str, Floats]:
+    at = np.array([reference.sentence for reference in references])
+    since = np.array([reference.since for reference in references])
+    is_pronoun = np.array([KINDS.index(reference.kind) < 4 for reference in references])
+    uses = [draft.content_uses[stem(r.phrase.split()[-1].lower())] for r in references]
+    return {
+        **junction_features(draft, {"into": written(draft, at)}),
+        **sentence_features(draft, "own", at),
+        **sentence_features(draft, "last", at - 1),
+        **{kind: np.array([1.0 * (r.kind == kind) for r in references]) for kind in KINDS},
+        "since": np.log(since) * is_pronoun,
+        "never met": 1.0 * (since == _FAR) * is_pronoun,
+        "subject": np.array([1.0 * reference.is_subject for reference in references]),
+        "position": np.log1p([reference.position for reference in references]),
+        "later uses": np.log1p(uses),
+        "depth in text": np.log1p(np.minimum(at, _FAR)),
+    }
+
+
+def _reading(draft: Draft, references: Sequence[Reference]) -> dict[str, Floats]:
+    return reading_features(draft, {"own": np.array([r.sentence for r in references])})
+
+
+def _rescored(draft: Draft, references: Sequence[Reference]) -> dict[str, Floats]:
+    """How much the sentences before make the reference expected."""
+    passages = []
+    for index, phrase, *_ in references:
+        opening = draft.texts[index].partition(phrase)[0] + phrase
+        passages += [Passage(index, (opening,)), Passage(None, (opening,))]
+    read = np.array([pieces[-1] for pieces in draft.log_probabilities(passages)])
+    return {"gain": 5 * np.arcsinh((read[::2] - read[1::2]) / 5)}
+
+
+SEARCH = Search("unclear-reference", _references, _tables, _reading, _rescored)
+
+
+def _check(draft: Draft) -> Iterator[Finding]:
+    for (index, phrase, kind, since, *_), confidence in SEARCH.found(draft):
+        if KINDS.index(kind) >= 4:
+            reason = "has not been introduced"
+            message = f'"{phrase}" is spoken of as if known, but nothing before introduces it.'
+        elif since == _FAR or draft.gaps[index] == Gap.EDGE:
+            reason = "has nothing to refer to"
+            message = f'"{phrase}" has nothing to refer to. Name what you mean.'
+        else:
+            reason = "refers to nothing clearly"
+            message = f'It is not clear what "{phrase}" refers to. Name what you mean.'
+        yield Finding(
+            sentence=index,
+            reason=f"'{phrase if kind == 'name' else phrase.lower()}' {reason}",
+            message=message,
+            confidence=confidence,
+            span=draft.span_of_words(index, phrase),
+        )
+
+
+RULE = Rule(
+    id=SEARCH.rule,
+    summary='A pronoun, "this", "the X" or a name has nothing to refer to.',
+    check=_check,
+    aspect="reference",
+    rank=Rank.LINK,
+)

@@ -1,0 +1,79 @@
+"""The rules that need only the words, and the comments that silence them."""
+
+import pytest
+
+from segue.core.errors import SegueWarning
+from segue.diagnosis.diagnosing import diagnose
+from tests.drafts import draft_of
+from tests.texts import ALL, BEES, BRIDGE
+
+TEXT = " ".join(BRIDGE)
+REPEATING = f"{BEES[0]} {BEES[1]} {BEES[0]}"
+
+
+def found(text, markup="auto"):
+    return [(f.rule, f.sentence) for f in diagnose(draft_of(text, markup))]
+
+
+@pytest.mark.parametrize("text", ALL)
+def test_sound_texts_are_left_alone(text):
+    assert found(" ".join(text)) == []
+
+
+@pytest.mark.parametrize(
+    ("addition", "rule"),
+    [
+        (BRIDGE[2].upper(), "repetition"),
+        (
+            "Again, engineers say that mending the cracks will take at least six months.",
+            "repetition",
+        ),
+        ("Engineers say that repairing the cracks will take at least 9 months.", None),
+        ("Engineers say that repairing the cracks won't take six months.", "contradiction"),
+        ("The old bridge at Alder Creek was opened on Monday.", "contradiction"),
+        ("The old bridge at Alder Creek is no longer closed.", None),
+        ("The old bridge at Birch Hollow was not closed.", None),
+        ("The county has promised an answer by the", "cut-off"),
+        ("The county has promised that it will soon give", "cut-off"),
+        ("\n\nWith best wishes, Maria Okafor", None),
+        ("The county offers a choice of\n\n- a ferry\n- a ford", None),
+    ],
+)
+def test_what_one_more_sentence_brings(addition, rule):
+    assert found(f"{TEXT} {addition}") == [(rule, 6)] * bool(rule)
+
+
+def test_a_repeated_passage_is_one_finding_whose_fix_restores_the_text():
+    text = f"{TEXT} {BRIDGE[1]} {BRIDGE[2]}"
+    [finding] = diagnose(draft_of(text))
+    assert (finding.sentence, finding.length, finding.reason) == (6, 2, "repeats sentences 2 to 3")
+    assert text[slice(*finding.related)] == f"{BRIDGE[1]} {BRIDGE[2]}"
+    assert finding.fix.apply(text) == TEXT
+
+
+def test_parallel_items_and_standing_phrases_are_no_repetition():
+    items = "- Returns the number of rows in the table.\n- Returns the number of keys in the table."
+    assert found(f"# A\n\nThis is thread safe.\n\n{items}\n\n# B\n\nThis is thread safe.") == []
+
+
+@pytest.mark.parametrize(
+    ("markup", "text", "left"),
+    [
+        ("markdown", f"<!-- segue: ignore -->\n{REPEATING}\n\n{BEES[1]}", [3]),
+        ("markdown", f"{REPEATING} <!-- segue: ignore repetition -->\n\n{BEES[1]}", [3]),
+        ("markdown", f"<!-- segue: ignore off-topic, cut-off -->\n\n{REPEATING}", [2]),
+        ("markdown", f"<!-- segue off -->\n\n{REPEATING}\n\n<!-- segue on -->\n\n{BEES[1]}", [3]),
+        ("markdown", f"<!-- segue: off repetition -->\r\n\r\n{REPEATING}\r\n\r\n{BEES[1]}", []),
+        ("markdown", f"```\n<!-- segue: off -->\n```\n\n{REPEATING}", [2]),
+        ("html", f"<!-- segue: ignore --><p>{REPEATING}</p>\n<p>{BEES[1]}</p>", [3]),
+        ("mdx", f"{{/* segue: off */}}\n\n{REPEATING}", []),
+        ("plain", f"<!-- segue: ignore -->\n\n{REPEATING}", []),
+    ],
+)
+def test_comments_silence_rules(markup, text, left):
+    assert [sentence for _, sentence in found(text, markup)] == left
+
+
+def test_a_misspelt_rule_in_a_comment_is_named():
+    with pytest.warns(SegueWarning, match="did you mean 'repetition'"):
+        assert found(f"<!-- segue: off repitition -->\n\n{REPEATING}") == [("repetition", 2)]
