@@ -4,7 +4,19 @@ from typing import Annotated
 
 import typer
 
-from segue.cli import compare, evaluate, explain, fetch, filter, grid, order, score, serve, train
+from segue.cli import (
+    compare,
+    evaluate,
+    explain,
+    fetch,
+    filter,
+    grid,
+    lint,
+    order,
+    score,
+    serve,
+    train,
+)
 from segue.cli.groups import spread_groups
 from segue.version import __version__
 
@@ -19,12 +31,14 @@ for command in (
     score.score,
     order.order,
     explain.explain,
+    lint.lint,
     compare.compare,
     filter.filter,
     grid.grid,
     train.train,
     evaluate.evaluate,
     serve.serve,
+    lint.lsp,
     fetch.fetch,
 ):
     app.command(cls=order.OrderCommand if command is order.order else None)(spread_groups(command))
@@ -44,7 +58,8 @@ def segue(
 ) -> None:
     """Tell how well a text hangs together, show where it does not, and put sentences in order.
 
-    Exit status: 0 if all went well, 1 if some records failed, 2 if the command could not run.
+    Exit status: 0 if all went well, 1 if some records failed or lint has findings,
+    2 if the command could not run.
     """
 
 

@@ -1,0 +1,97 @@
+"""A record -> its findings, under the settings that hold for its file."""
+
+import hashlib
+import json
+import warnings
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import asdict, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from segue import diagnosis
+from segue.core.errors import SegueWarning
+from segue.core.findings import Edit, Finding, Fix, Span
+from segue.linting.settings import Settings, nearest_settings, read_settings
+from segue.memory import Codec, Store, remembered, remembering
+from segue.model import Model, load
+from segue.progress import collected_warnings
+from segue.reading.record import Record
+
+_Result = tuple[list[Finding], list[str]]
+
+
+class Linter:
+    def __init__(
+        self,
+        options: Mapping[str, Any],
+        *,
+        config: Path | None = None,
+        pipeline: str | None = None,
+        store: Store | None = None,
+    ) -> None:
+        """`options` go before those of any file. `store` keeps what was read, between runs."""
+        self._options, self._config, self._pipeline, self._store = options, config, pipeline, store
+        self._settings: dict[Path, Settings] = {}
+        self._models: dict[tuple[str, str | None], Model] = {}
+
+    def settings_for(self, path: Path) -> Settings:
+        if (folder := path.parent) not in self._settings:
+            base = read_settings(self._config) if self._config else nearest_settings(folder)
+            self._settings[folder] = base.updated(self._options)
+        return self._settings[folder]
+
+    def reread_settings(self) -> None:
+        self._settings = {}
+
+    def lint(self, record: Record, path: Path) -> list[Finding]:
+        settings = self.settings_for(path)
+        model, rules = self._model(settings), sorted(settings.rules_for(path))
+
+        def read(_: Sequence[object]) -> list[_Result]:
+            with collected_warnings() as notes:
+                return [(model.findings(record, rules), notes)]
+
+        store = self._store
+        key = (_rules_version(), rules, record.text, record.sentences, record.markup, record.split)
+        whole = (*key, record.document, record.blocks)
+        with nullcontext() if store is None else remembering(store, model.signature(record)):
+            [(findings, notes)] = remembered("findings", [whole], read, _RESULT)
+        for note in notes:
+            warnings.warn(f"{record.id}: {note}", SegueWarning, stacklevel=1)
+        return [
+            replace(finding, fix=None) if finding.rule in settings.unfixable else finding
+            for finding in findings
+            if finding.confidence >= settings.min_confidence
+        ]
+
+    def _model(self, settings: Settings) -> Model:
+        key = (settings.model, settings.language)
+        if key not in self._models:
+            self._models[key] = load(key[0], pipeline=self._pipeline, language=key[1])
+        return self._models[key]
+
+
+@cache
+def _rules_version() -> str:
+    """Findings are stale once a rule or its weights change."""
+    files = sorted(Path(diagnosis.__file__).parent.rglob("*.[pn][yp]*"))
+    own = (file.read_bytes() for file in files if file.suffix in (".py", ".npz"))
+    return hashlib.sha256(b"".join(own)).hexdigest()
+
+
+def _dump(result: _Result) -> bytes:
+    return json.dumps([list(map(asdict, result[0])), result[1]]).encode()
+
+
+def _load(data: bytes) -> _Result:
+    rows, notes = json.loads(data)
+    for row in rows:
+        row["span"], row["related"] = Span(*row["span"]), row["related"] and Span(*row["related"])
+        if fix := row["fix"]:
+            row["fix"] = Fix(fix["title"], tuple(Edit(**edit) for edit in fix["edits"]))
+    return [Finding(**row) for row in rows], notes
+
+
+_RESULT = Codec(_dump, _load)
