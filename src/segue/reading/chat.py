@@ -14,10 +14,10 @@ _SHOWN_PARTS = (None, "text", "output_text", "refusal")
 
 def is_chat(value: object) -> bool:
     """A list of messages, one message, or the parts of one message's content."""
-    first = value[0] if isinstance(value, list | tuple) and value else value
-    return isinstance(first, Mapping) and (
-        any(key in first for key in _SPEAKER_KEYS) or (first is not value and "type" in first)
-    )
+    if isinstance(value, Mapping):
+        return any(key in value for key in _SPEAKER_KEYS)
+    items = value[:3] if isinstance(value, list | tuple) else ()
+    return any(isinstance(item, Mapping) and (is_chat(item) or "type" in item) for item in items)
 
 
 def assistant_turns(chat: Any, name: str) -> tuple[str, ...]:

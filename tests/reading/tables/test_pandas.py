@@ -67,3 +67,14 @@ def test_parquet_is_read_whatever_its_other_columns_hold(monkeypatch):
     moment = datetime(1970, 1, 1, microsecond=1)
     assert (record.text, record.fields["saved"], record.fields["far"]) == (ESSAY[0], moment, None)
     assert record.fields["meta"] == {"at": moment, "by": "Ann"}
+
+
+def test_rows_keep_their_order_when_a_tool_sorts_the_keys():
+    texts = [f"It was day {number}." for number in range(12)]
+    data = json.dumps(json.loads(pd.DataFrame({"text": texts}).to_json()), sort_keys=True)
+    assert [record.text for record in records(data, "a.json")] == texts
+
+
+def test_spaces_around_a_list():
+    (record,) = records(csv_of([["sentences"], [f" {ESSAY} "]], quoting=1), "a.csv")
+    assert record.sentences == tuple(ESSAY)

@@ -203,3 +203,9 @@ def test_quotation_marks_in_a_tsv_with_no_quoting_join_no_rows(last):
 def test_fences_inside_a_cell_stay():
     text = "Run this.\n```\nmake\n```\n\nThen wait."
     assert texts(f"```csv\n{csv_of([['text'], [text]])}```\n", "a.csv") == [("a.csv:3", text)]
+
+
+def test_rows_of_units_and_totals_are_no_records():
+    rows = [HEADER, ["", "", "", "(points)"], *BODY, ["d", "Di", "", "0"], ["Total", "", "", "7"]]
+    with pytest.warns(SegueWarning, match="a.csv:[27]: skipped a row of totals or units"):
+        assert texts(csv_of(rows), "a.csv") == [*EXPECTED, ("d", "")]

@@ -18,7 +18,9 @@ from segue.reading.values import parse_cell
 SAMPLE_ROWS = 100
 _LIST_COLUMNS = ("sentences", "documents", "permutations")
 _TEXT_NAMES = ("content", "body", "essay", "full text", "document", "article", "summary", "story")
-_LIST_START = re.compile(r"""[\[(]\s*(["'{]|np\.str_\(|\]$)""")
+_TOTAL = re.compile(r"((grand |sub)?total|sum(me)?|average|mean|gesamt):?", re.IGNORECASE)
+_UNIT = re.compile(r"\(.{1,20}\)|\[.{1,20}\]")
+_LIST_START = re.compile(r"""\s*[\[(]\s*(["'{]|np\.str_\(|\]$)""")
 
 
 class Row(NamedTuple):
@@ -63,7 +65,12 @@ def read_rows(
                 "put a text that holds the separator in quotes",
             )
         elif row.cells != header.cells:  # files joined end to end repeat it
-            yield _record({text_column: ""} | _fields(row, named, 0), row.place, options)
+            fields = _fields(row, named, 0)
+            if text_column in fields or not _is_about_the_table(row.cells):
+                yield _record({text_column: ""} | fields, row.place, options)
+            else:
+                message = f"{row.place}: skipped a row of totals or units"
+                warnings.warn(message, SegueWarning, stacklevel=1)
 
 
 def read_objects(
@@ -140,6 +147,11 @@ def _likely_text(columns: Sequence[str], sample: Sequence[Mapping[str, Any]]) ->
     )
 
 
+def _is_about_the_table(cells: Cells) -> bool:
+    texts = [str(cell).strip() for cell in cells.values()]
+    return bool(_TOTAL.fullmatch(texts[0])) or all(map(_UNIT.fullmatch, texts))
+
+
 def _fields(row: Row, named: Mapping[int, str], width: int) -> dict[Any, Any]:
     return {
         named.get(index) or f"column {index + 1}": cell
@@ -151,7 +163,7 @@ def _fields(row: Row, named: Mapping[int, str], width: int) -> dict[Any, Any]:
 def _record(fields: dict[Any, Any], place: str, options: ReadOptions) -> Record | BadRecord:
     for column, cell in fields.items():
         is_listed = column_key(column) in _LIST_COLUMNS
-        if is_listed and isinstance(cell, str) and cell.startswith(("[", "('", '("')):
+        if is_listed and isinstance(cell, str) and cell.lstrip().startswith(("[", "('", '("')):
             try:
                 fields[column] = parse_cell(cell)
             except SegueError as error:
@@ -171,7 +183,7 @@ def _as_list(cell: Any) -> Any:
         items = parse_cell(cell)
     except SegueError:
         return cell
-    is_remark = cell.startswith("(") and len(items) < 2  # ("Not again.")
+    is_remark = cell.lstrip().startswith("(") and len(items) < 2  # ("Not again.")
     is_text = is_chat(items) or all(isinstance(item, str) for item in items)
     return items if is_text and not is_remark else cell
 

@@ -103,10 +103,11 @@ def _transposed(table: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
 
 def _keyed(rows: dict[str, dict[str, Any]]) -> list[dict[str, Any]]:
     """A row with no id takes its key, unless the keys only count the rows."""
-    is_counted = all(key == str(number) for number, key in enumerate(rows))
+    counted = [str(number) for number in range(len(rows))]
+    if rows.keys() == set(counted):  # a tool that sorts keys puts "10" before "2"
+        return [rows[key] for key in counted]
     return [
-        row if is_counted or find_field(row, "id") is not None else row | {"id": key}
-        for key, row in rows.items()
+        row if find_field(row, "id") is not None else row | {"id": key} for key, row in rows.items()
     ]
 
 
