@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
-from functools import cached_property, partial
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,6 +13,7 @@ from segue.core.assessment import Assessment
 from segue.core.document import Document
 from segue.core.errors import SegueError, SegueWarning, check_choice
 from segue.core.findings import Finding
+from segue.core.lazy import cached_property
 from segue.core.results import Explanation, Ordering, Score
 from segue.diagnosis.diagnosing import diagnose
 from segue.diagnosis.draft import Draft

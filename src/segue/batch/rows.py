@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, is_dataclass
-from functools import cached_property
 from typing import Any
 
 from segue.batch.isolation import isolated
+from segue.core.lazy import cached_property
 from segue.core.results import Score, Term
 from segue.reading.fields import find_field
 from segue.reading.record import BadRecord, Record

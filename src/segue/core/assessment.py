@@ -1,7 +1,6 @@
 """What a scorer makes of one annotated document. Every verb is answered from it."""
 
 from abc import ABC, abstractmethod
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ from scipy.special import expit
 from segue.core.arrays import Floats, Ints
 from segue.core.document import Document
 from segue.core.evidence import Context, PairEvidence
+from segue.core.lazy import cached_property
 from segue.core.order_tables import Tables
 from segue.core.results import Move, Term
 

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from enum import IntEnum
-from functools import cached_property
 from itertools import pairwise, starmap
 
 import numpy as np
@@ -15,6 +14,7 @@ from segue.core.assessment import Assessment
 from segue.core.blocks import Kind
 from segue.core.evidence import Passage
 from segue.core.findings import Span
+from segue.core.lazy import cached_property
 from segue.diagnosis.editing import Editor
 from segue.diagnosis.words import content_of, words_of
 from segue.languages import Language

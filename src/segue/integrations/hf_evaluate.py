@@ -1,6 +1,5 @@
 """A metric for Hugging Face `evaluate`, which loads this very file: `evaluate.load(PATH)`."""
 
-from functools import cached_property
 from statistics import fmean
 from typing import Any
 
@@ -8,6 +7,7 @@ import datasets
 import evaluate
 
 from segue import Model, load
+from segue.core.lazy import cached_property
 
 PATH = __file__
 

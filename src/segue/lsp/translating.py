@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
 from segue.core.findings import Finding, Fix
+from segue.core.lazy import cached_property
 from segue.reporting.findings import Lines
 
 _SEVERITIES = {

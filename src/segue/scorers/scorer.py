@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
-from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from segue.annotation.annotator import Annotator, is_parsed, segment
@@ -12,6 +11,7 @@ from segue.core.arrays import Floats
 from segue.core.assessment import Assessment
 from segue.core.document import Document
 from segue.core.errors import SetupError
+from segue.core.lazy import cached_property
 from segue.languages import get_language
 from segue.pretrained.rows import Pretrained
 from segue.pretrained.runtime import runtime_name

@@ -15,6 +15,8 @@ from segue.progress import between_steps
 
 T = TypeVar("T")
 _SHORTEST_TURN, _LONGEST_SETBACK = 0.01, 1.0  # seconds
+PATIENCE_SECONDS = 10
+"""A turn with no step in so long is passed over, as it may be waiting for the others."""
 
 
 class Stopped(BaseException):
@@ -74,14 +76,17 @@ class Turns:
             ticket.called.clear()
             self._waiting[ticket] = monotonic() + min(ticket.worked_seconds, _LONGEST_SETBACK)
             self._hand_on(ticket)
-        ticket.called.wait()
+        while not ticket.called.wait(PATIENCE_SECONDS / 10):
+            with self._lock:
+                if self._running and monotonic() - self._running.turn_began > PATIENCE_SECONDS:
+                    self._hand_on(self._running)
         if ticket.is_stopped:
             raise Stopped
-        ticket.turn_began = monotonic()
 
     def _hand_on(self, ticket: Ticket) -> None:
         if self._running in (ticket, None):
             self._running = min(self._waiting, key=self._waiting.__getitem__, default=None)
             if self._running:
                 del self._waiting[self._running]
+                self._running.turn_began = monotonic()
                 self._running.called.set()

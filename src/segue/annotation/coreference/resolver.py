@@ -4,7 +4,7 @@ A small network scores each pair of mentions once, for every band of distance. R
 is then a matter of look-ups: each mention takes its best candidate, if that beats having none.
 """
 
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +15,7 @@ from segue.annotation.coreference.pairs import PairFeatures
 from segue.annotation.coreference.profiles import profiles_of
 from segue.core.arrays import Arrays, Floats, Ints
 from segue.core.document import Document
+from segue.core.lazy import cached_property
 from segue.languages import Language
 
 BUNDLED = Path(__file__).parent / "bundled"

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from segue.core.arrays import TIE, Floats
+from segue.core.lazy import cached_property
 from segue.ordering.sources.cluster import Cluster, count_words, rarity, scale_rows, stop_words
 
 Embed = Callable[[Sequence[str]], Floats]

@@ -1,7 +1,7 @@
 """Reads passages with SmolLM2, each shared beginning once, in memory that stays flat."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache
 from threading import Lock
 from typing import Any
 
@@ -12,6 +12,7 @@ from cachetools import LRUCache
 from segue.atomic import replacing
 from segue.core.arrays import Floats, Ints
 from segue.core.cache import cache_folder
+from segue.core.lazy import cached_property
 from segue.memory import Codec, remembered
 from segue.pretrained.decoder.graph import GRAPH_VERSION, decoder_graph
 from segue.pretrained.decoder.run import Chain, Memory, Prediction, Segment, run

@@ -1,13 +1,12 @@
 """The assessment of any scorer that is a weight vector over a representation."""
 
-from functools import cached_property
-
 import numpy as np
 from scipy.special import expit
 
 from segue.core.arrays import TIE, Floats, Ints
 from segue.core.assessment import Assessment
 from segue.core.document import Document
+from segue.core.lazy import cached_property
 from segue.core.order_tables import Tables
 from segue.core.results import Term
 from segue.scorers.common.calibration import Calibration

@@ -1,7 +1,6 @@
 """Training on judgements of whole texts, for any model that is linear in a feature vector."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ from segue.batch.skipping import good_results
 from segue.core.arrays import TIE, Floats
 from segue.core.document import Document
 from segue.core.errors import SetupError
+from segue.core.lazy import cached_property
 from segue.learning.preferences import (
     Ranking,
     choose_cost,

@@ -1,13 +1,13 @@
 """The language model's view of a document, as the rules ask for it."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
 from segue.core.arrays import Floats
 from segue.core.document import Document
 from segue.core.evidence import Passage
+from segue.core.lazy import cached_property
 from segue.pretrained.decoder.run import MOST_PLACES, OPENING_TOKENS, Chain, Segment
 from segue.scorers.default.places import places_of
 from segue.scorers.default.reading import Reader, Reading

@@ -5,13 +5,13 @@ Every feature is of one sentence or of one pair, so it holds in any order and in
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
 from segue.core.arrays import Floats, Ints
+from segue.core.lazy import cached_property
 from segue.scorers.fast.hashed_words import Hashes, Shape, hash_words, mixed
 
 CUE_BITS, SHARED_BITS = 15, 12

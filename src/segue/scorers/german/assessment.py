@@ -1,12 +1,12 @@
 """One document's links as BERT reads them, with the grid's advantage over shuffles mixed in."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from segue.core.arrays import Floats, Ints
 from segue.core.assessment import Assessment, Budget
+from segue.core.lazy import cached_property
 from segue.core.order_tables import Tables, distinct_windows
 from segue.core.results import Move, Term
 from segue.scorers.common.calibration import Calibration

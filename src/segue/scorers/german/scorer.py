@@ -4,7 +4,6 @@ import os
 import warnings
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from functools import cached_property
 from typing import Any
 
 from segue.batch.skipping import good_results
@@ -12,6 +11,7 @@ from segue.core.arrays import arrays_under
 from segue.core.assessment import Assessment
 from segue.core.document import Document
 from segue.core.errors import SegueWarning, SetupError
+from segue.core.lazy import cached_property
 from segue.pretrained.loading import folder_of
 from segue.pretrained.rows import GERMAN_BERT, Pretrained
 from segue.reading.record import Record

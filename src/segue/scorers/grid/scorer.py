@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ from segue.core.arrays import Floats
 from segue.core.assessment import Assessment
 from segue.core.document import Document
 from segue.core.errors import SetupError
+from segue.core.lazy import cached_property
 from segue.learning.feature_blocks import joined, unfolded
 from segue.learning.multiple_ranks import Example, choose_setting
 from segue.pretrained.rows import Pretrained

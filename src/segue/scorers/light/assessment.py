@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
 from segue.core.arrays import Floats, Ints
 from segue.core.assessment import Assessment, Budget
+from segue.core.lazy import cached_property
 from segue.core.order_tables import Tables
 from segue.core.results import Move, Term
 from segue.progress import steps

@@ -1,11 +1,10 @@
 """All that the light model knows of a document's sentences and their pairs, in any order."""
 
-from functools import cached_property
-
 import numpy as np
 
 from segue.core.arrays import Floats, Ints
 from segue.core.document import Document, Role
+from segue.core.lazy import cached_property
 from segue.core.order_tables import all_pairs
 from segue.scorers.light.cues import NEED_KINDS, Cues, read_cues
 from segue.scorers.light.domain import DomainHeads

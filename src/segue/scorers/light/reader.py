@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
 from segue.core.arrays import Floats
 from segue.core.document import Document
+from segue.core.lazy import cached_property
 from segue.scorers.light.domain import DomainHeads
 from segue.scorers.light.encoder import MAX_ENCODED_PIECES, Encoded, Encoder
 from segue.scorers.light.evidence import Evidence

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
 from segue.annotation.annotator import segment
 from segue.annotation.normalise import normalise
 from segue.core.arrays import Floats, Ints
+from segue.core.lazy import cached_property
 from segue.pretrained.word_pieces import split_pieces
 from segue.reading.record import Record
 from segue.scorers.common.calibration import Calibration

@@ -7,7 +7,6 @@ from its neighbours are predicted for whichever neighbours an order gives it.
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -18,6 +17,7 @@ from segue.annotation.entity_grid import Grid, grid_from_rows
 from segue.annotation.mentions import CONTENT_WORDS
 from segue.core.arrays import Floats, Ints
 from segue.core.document import Document
+from segue.core.lazy import cached_property
 from segue.core.order_tables import distinct_windows
 from segue.languages import ENGLISH, Language
 from segue.scorers.common.representation import Representation

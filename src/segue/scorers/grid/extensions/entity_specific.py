@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache
 from itertools import compress, cycle
 from typing import Self
 
@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 from segue.annotation.entity_grid import Grid, build_grid
 from segue.core.arrays import Floats, Ints
 from segue.core.document import Document
+from segue.core.lazy import cached_property
 from segue.scorers.common.representation import Joined, Representation
 from segue.scorers.grid.extensions.context import Contextual, with_empty_row
 from segue.scorers.grid.extensions.entity_traits import (

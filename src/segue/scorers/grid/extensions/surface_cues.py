@@ -6,7 +6,6 @@ own, so what is learned carries over to other topics.
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -17,6 +16,7 @@ from segue.annotation.mentions import CONTENT_WORDS
 from segue.annotation.word_vectors import unit_rows, vectors_row, word_vectors
 from segue.core.arrays import Floats, Ints
 from segue.core.document import Document, Token
+from segue.core.lazy import cached_property
 from segue.core.limits import MAX_SENTENCES_TO_ORDER
 from segue.languages import Language
 from segue.pretrained.rows import Pretrained
