@@ -6,13 +6,13 @@ import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain, zip_longest
 from pathlib import Path
 
 from recipes.prose import Split
 from segue.annotation.annotator import segment
 from segue.core.document import Document
+from segue.core.lazy import cached_property
 from segue.languages import ENGLISH
 from segue.reading.record import Record
 

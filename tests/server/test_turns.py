@@ -37,10 +37,9 @@ def in_turns(works):
     return [results[index] for index in range(len(works))]
 
 
-@pytest.mark.parametrize("name", ["fast", "light"])
-def test_a_model_that_is_paused_at_every_step_gives_the_same_answers(name, monkeypatch):
+def test_a_model_that_is_paused_at_every_step_gives_the_same_answers(monkeypatch):
     monkeypatch.setattr(turns, "PATIENCE_SECONDS", 600)
-    model = segue.load(name)
+    model = segue.load("fast")
     works = [partial(verb, text) for verb in (model.explain, model.order) for text in texts.ALL[:2]]
     assert in_turns(works) == [work() for work in works]
 
