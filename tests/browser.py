@@ -23,6 +23,7 @@ def chromium():
 def watched_page(browser, home):
     """A page that must raise no error, open no dialog, and ask for nothing outside `home`."""
     context = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
+    context.set_default_timeout(120_000)  # for a busy machine
     page, faults = context.new_page(), []
     page.on("pageerror", faults.append)
     page.on("dialog", lambda dialog: (faults.append(dialog), dialog.dismiss()))

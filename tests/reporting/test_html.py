@@ -1,19 +1,18 @@
-"""The report: its figures as numbers, and the file in real Chromium."""
-
-import json
-import re
+"""The report's figures and names, as plain values."""
 
 import pytest
 
 from segue.core.document import Document, Mention, Role, Sentence
 from segue.core.results import Move
-from segue.reporting.html.figures import before_and_after, grid_panels, histogram, link_bars
-from tests.browser import chromium, fits_a_phone, watched_page
-from tests.saving import paragraphs_in
-from tests.texts import ALL, BEES
-
-SCRAMBLED = [BEES[index] for index in (4, 1, 5, 2, 0, 3)]
-HOSTILE = '"><script>alert(1)</script><img src=x onerror=alert(1)>{{ 7 * 7 }}'
+from segue.reporting.html.figures import (
+    before_and_after,
+    grid_panels,
+    histogram,
+    link_bars,
+    out_of_place,
+)
+from segue.reporting.html.report import shared_folder
+from segue.reporting.html.text import order_lines
 
 
 def test_a_long_texts_bars_keep_its_weakest_links():
@@ -52,71 +51,31 @@ def test_the_histogram_takes_both_ends_of_the_scale():
     assert histogram([0, 0.09, 0.1, 0.95, 1]) == [2, 1, 0, 0, 0, 0, 0, 0, 0, 2]
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
+@pytest.mark.parametrize(
+    ("order", "moved"), [([0, 1, 2], set()), ([3, 0, 1, 2], {3}), ([1, 2, 5, 3, 4, 0], {0, 5})]
+)
+def test_the_fewest_items_are_said_to_move(order, moved):
+    assert out_of_place(order) == moved
 
 
-@pytest.fixture
-def report(browser, cli, tmp_path):
-    """Opens the report on some records, and gives it with their rows from `explain`."""
-    source, file = tmp_path / "texts.jsonl", tmp_path / "report.html"
-    with watched_page(browser, file.as_uri()) as page:
-
-        def open_report(*records):
-            source.write_text("\n".join(map(json.dumps, records)))
-            cli("explain", source, "-m", "grid", "-f", "html", "-o", file)
-            page.goto(file.as_uri())
-            return page, cli("explain", source, "-m", "grid", "-f", "jsonl").rows
-
-        yield open_report
-
-
-def test_one_text(report):
-    page, (row,) = report({"id": "bees", "sentences": SCRAMBLED})
-    weak = [(index, link) for index, link in enumerate(row["links"]) if link["weak"]]
-    assert weak and row["moves"]
-    assert page.locator(".score").inner_text() == f"{row['score']:.2f}"
-    assert page.locator(".sentence bdi").all_inner_texts() == SCRAMBLED
-    for note, (index, link) in zip(page.get_by_role("note").all(), weak, strict=True):
-        assert f"Weak link, {index + 1} → {index + 2}" in note.text_content()
-        assert note.locator("span").all_text_contents() == link["reasons"]
-    after = page.locator(".move").first.locator(".sides > div").last.locator("li > b")
-    order = "".join(str(index + 1) for index in Move(**row["moves"][0]).apply(6))
-    assert "".join(after.all_inner_texts()) in order
-    assert page.locator(".plot a").count() == 5
-    assert page.get_by_role("img", name=re.compile(r"^queen: S in 2, \w in 5$")).count() == 1
-    assert page.locator("#overview").count() == 0
-
-    page.locator(".plot a.weak").first.press("Enter")
-    assert page.locator(":target bdi").inner_text() == SCRAMBLED[weak[0][0] + 1]
-    printed = [text for paragraph in paragraphs_in(page.pdf(), "a.pdf") for text in paragraph]
-    assert "honeybee colony" in " ".join(printed)
-    assert fits_a_phone(page)
-
-
-def test_several_texts_get_an_overview_that_sorts_by_keyboard(report):
-    records = [
-        {"id": f"text {n}", "sentences": text} for n, text in enumerate([*ALL, SCRAMBLED], 8)
+def test_a_new_order_is_shown_around_what_moves():
+    order = [0, 1, 2, 3, 11, 4, 5, 6, 7, 8, 9, 10]
+    lines = order_lines(order, list(map(str, order)))
+    assert [line and (line.words, line.is_moved) for line in lines] == [
+        None,
+        ("2", False),
+        ("3", False),
+        ("11", True),
+        ("4", False),
+        ("5", False),
+        None,
     ]
-    page, rows = report({"id": "short", "text": "One."}, *records, {"id": "bad", "text": 3})
-    ranked = [row["id"] for row in sorted(rows[1:-1], key=lambda row: row["score"])]
-    names = page.locator("tbody th")
-    for expected in (ranked, ranked[::-1]):
-        page.get_by_role("button", name="Score").press("Enter")
-        assert names.all_inner_texts() == [*expected, "short", "bad"]
-    page.get_by_role("button", name="Text").press("Space")
-    assert names.all_inner_texts() == ["bad", "short", *(f"text {n}" for n in range(8, 13))]
-    assert sum(int(count or 0) for count in page.locator(".histogram b").all_inner_texts()) == 5
-    page.get_by_role("link", name="bad").press("Enter")
-    assert "must be a string" in page.locator(":target").text_content()
-    assert fits_a_phone(page)
 
 
-def test_texts_and_ids_stay_text(report):
-    sentences = [f"{HOSTILE} {sentence}" for sentence in SCRAMBLED]
-    page, _ = report({"id": HOSTILE, "sentences": sentences}, {"id": "\x1b\ud800é", HOSTILE: 1})
-    assert page.locator("tbody th").all_inner_texts() == [HOSTILE, r"\x1b\ud800é"]
-    assert page.locator(".sentence bdi").all_text_contents() == sentences
-    assert (page.locator("img").count(), page.locator("script").count()) == (0, 1)
+def test_the_folder_that_names_are_shortened_by(tmp_path):
+    for name in ("docs", "docs-old"):
+        (tmp_path / name).mkdir()
+    docs = str(tmp_path / "docs")
+    assert shared_folder([docs + "/"]) == shared_folder([f"{docs}/a.md", f"{docs}/b/c.md"]) == docs
+    assert shared_folder([docs, f"{docs}-old"]) == str(tmp_path)
+    assert shared_folder([docs, "a.md"]) == shared_folder(["-"]) == shared_folder([]) == ""

@@ -1,58 +1,65 @@
-import textwrap
+import json
 
-import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
-from segue.annotation.sentences import split_text
-from segue.languages import get_language
-from segue.server.drafts import after_move
-from tests.saving import SENTENCES
+from segue.core.findings import Edit
+from segue.server.drafts import Places
+from tests.texts import BEES
+
+SCRAMBLED = [BEES[index] for index in (4, 1, 5, 2, 0, 3)]
 
 
-def split(text):
-    return split_text(text, get_language("en"))
+def as_a_browser_applies(edits, text):
+    units = text.encode("utf-16-le")
+    for edit in reversed(edits):
+        insert = edit["insert"].encode("utf-16-le")
+        units = units[: 2 * edit["from"]] + insert + units[2 * edit["to"] :]
+    return units.decode("utf-16-le")
 
 
-def moved(text, sentence, length, to):
-    found = split(text)
-    row = {"offsets": [(s.start, s.end) for s in found], "paragraphs": [s.paragraph for s in found]}
-    return after_move(text, row, {"sentence": sentence, "length": length, "to": to, "gain": 0})
+def last_line(response):
+    return json.loads(response.text.splitlines()[-1])
 
 
-@pytest.mark.parametrize(
-    ("text", "move", "expected"),
-    [
-        ("# T\n\nOne.  Two. Three.\n", (0, 1, 2), "# T\n\nTwo.  Three. One.\n"),
-        ("One.\nTwo.\nThree.", (2, 1, 0), "Three.\nOne.\nTwo."),
-        ("Do:\n1. One\n2. Two\n3. Three", (3, 1, 1), "Do:\n1. Three\n2. One\n3. Two"),
-        ("One. Two.\n\n# H\n\nThree. Four.", (2, 1, 1), "One. Three. Two.\n\n# H\n\nFour."),
-        ("One. Two.\n\nThree. Four.", (3, 1, 0), "Four. One. Two.\n\nThree."),
-        ("One.\n\nTwo. Three.\n\nFour.", (0, 1, 2), "Two. Three.\n\nOne.\n\nFour."),
-        ("- One\n- Two\n\nThree. Four.", (3, 1, 1), "- One\n- Four.\n- Two\n\nThree."),
-    ],
-)
-def test_the_layout_stays(text, move, expected):
-    assert moved(text, *move) == expected
+@given(*[st.text("aé🐝\n")] * 4)
+def test_edits_land_where_a_browser_counts(before, old, new, after):
+    text = before + old + after
+    edits = Places(text).edits([Edit(len(before), len(before + old), new)])
+    assert as_a_browser_applies(edits, text) == before + new + after
 
 
-@settings(max_examples=200)
-@given(st.data(), st.sampled_from([45, 70, 999]))
-def test_any_move_gives_the_same_sentences_in_the_moves_order(data, width):
-    paragraphs = data.draw(
-        st.lists(
-            st.lists(st.sampled_from(SENTENCES), min_size=1, max_size=4), min_size=2, max_size=4
-        )
-    )
-    gaps = [data.draw(st.sampled_from(["\n\n", "\n\n## Part\n\n"])) for _ in paragraphs]
-    text = "".join(
-        g + textwrap.fill(" ".join(p), width) for g, p in zip(gaps, paragraphs, strict=True)
-    )
-    sentences = [sentence.text for sentence in split(text)]
-    length = data.draw(st.integers(1, min(3, len(sentences) - 1)))
-    places = st.integers(0, len(sentences) - length)
-    first, to = data.draw(st.lists(places, min_size=2, max_size=2, unique=True))
-    block, rest = sentences[first : first + length], sentences[:first] + sentences[first + length :]
-    result = moved(text, first, length, to)
-    assert [sentence.text for sentence in split(result)] == rest[:to] + block + rest[to:]
-    assert result.count("## Part") == text.count("## Part")
+def test_the_released_report_route_gives_the_draft_after_each_move(client, grid_model):
+    text = "# Bees\n\n" + " ".join(SCRAMBLED)
+    explained = grid_model.explain(text)
+    answer = client.post("/page/report", json={"text": text}).json()
+    assert explained.moves and answer["score"] == explained.score
+    assert answer["drafts"] == [
+        "# Bees\n\n" + " ".join(SCRAMBLED[index] for index in move.apply(6))
+        for move in explained.moves
+    ]
+    assert answer["html"].count("data-move") == len(explained.moves)
+
+
+def test_paragraphs_are_ordered_whole(running, light_model):
+    parts = ["🐝 " + " ".join(BEES[:2]), " ".join(BEES[2:4]), " ".join(BEES[4:])]
+    text = "\n\n".join([parts[1], parts[2], parts[0]])
+    with running({"light": light_model}) as client:
+        answer = last_line(client.post("/page/order", json={"text": text, "paragraphs": True}))
+    assert as_a_browser_applies(answer["edits"], text) == "\n\n".join(parts)
+    assert "Move 1 paragraph<" in answer["html"]
+
+
+def test_a_weak_draft_gets_its_cause_and_the_edits_that_mend_it(running, light_model):
+    text = "# Bees 🐝\n\n" + " ".join(SCRAMBLED)
+    with running({"light": light_model}) as client:
+        answer = last_line(client.post("/page/check", json={"text": text}))
+    assert "out of order" in answer["remarks"] and 'data-move="cause"' in answer["remarks"]
+    mended = as_a_browser_applies(answer["moves"]["cause"]["edits"], text)
+    assert mended == "# Bees 🐝\n\n" + " ".join(BEES)
+
+
+def test_a_warning_names_no_flag(client):
+    text = "<p>The bees fly out at dawn.</p><p>They come back at dusk.</p> Then they rest."
+    remarks = last_line(client.post("/page/check", json={"text": text}))["remarks"]
+    assert "The text holds HTML tags." in remarks and "--markup" not in remarks

@@ -56,7 +56,7 @@ def explain(
         with current.writing(output) as out:
             rows = started(current.watched(run(task, records, jobs)))
             if is_report:
-                write_report(rows, out)
+                write_report(rows, out, paths or (), current.skipped)
             elif format == ExplainFormat.jsonl:
                 write_json_lines(rows, out)
             elif format == ExplainFormat.csv:

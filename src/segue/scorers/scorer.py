@@ -37,6 +37,8 @@ class Verdict(NamedTuple):
 
 class Scorer(ABC):
     needs_parse = True
+    reads_source = False
+    """Whether a record's `source` counts towards its score."""
     uses_onnx = False
     """If so, the signature names ONNX Runtime's version, which moves scores in the third digit."""
     grid_options: GridOptions | None = None

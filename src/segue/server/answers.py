@@ -1,10 +1,8 @@
 """A request's body -> its answer, by the command line's own readers and tasks."""
 
-import io
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import partial
-from itertools import islice
 from typing import Any
 
 from starlette.exceptions import HTTPException
@@ -16,14 +14,10 @@ from segue.core.limits import MAX_REQUEST_RECORDS
 from segue.core.results import Explanation, Ordering, Score
 from segue.model import Model
 from segue.ordering.options import OrderOptions
-from segue.progress import collected_warnings, steps
+from segue.progress import steps
 from segue.reading.decoding import decode
-from segue.reading.formats import read_stream
 from segue.reading.record import BadRecord, ReadOptions, Record, each_turn, read_fields
-from segue.reading.typescript import editable
 from segue.reading.values import parse_json
-from segue.reporting.html.report import ReportTask, render_text
-from segue.server.drafts import after_move
 from segue.server.schema import Options, OrderingOptions, read_options
 
 _RESULTS = {"score": Score, "order": Ordering, "explain": Explanation}
@@ -55,23 +49,6 @@ class Answers:
         rows = list(run(task, records_in(body, options)))
         return rows if isinstance(body, list) or options.every_turn else rows[0]
 
-    def report(self, asked: Asked) -> Row:
-        """The page's report on a draft, and the draft as each suggested move would leave it."""
-        body = parsed_body(asked)
-        options = read_options(Options, asked.query, body)
-        records = records_in(body, options)
-        if len(records) != 1:
-            raise SegueError("a report is on one record")
-        (row,) = ReportTask(self.model(options))(records)
-        if "error" in row:
-            raise SegueError(row["error"])
-        text = records[0].text if isinstance(records[0], Record) else None
-        return {
-            "html": render_text(row, "draft", with_buttons=text is not None),
-            "score": row["score"],
-            "drafts": [after_move(text, row, move) for move in row["moves"] if text is not None],
-        }
-
     def model(self, options: Options) -> Model:
         name = options.model or next(iter(self.models))
         if name not in self.models:
@@ -79,23 +56,6 @@ class Answers:
                 f"this server has no model {name[:80]!r}; it has {', '.join(self.models)}"
             )
         return self.models[name]
-
-
-def prose_of(asked: Asked) -> Row:
-    """The text of a file that was dropped on the page. `kind` is its name's ending."""
-    name = f"upload.{asked.query.get('kind', 'txt')[:10]}"
-    with collected_warnings() as caught:
-        stream: io.BufferedReader = io.BufferedReader(io.BytesIO(asked.body))
-        records = list(islice(read_stream(stream, name, ReadOptions()), 2))
-    if len(records) != 1:
-        raise SegueError("the page takes a file of one text; for a table, use `segue explain`")
-    if isinstance(record := records[0], BadRecord):
-        raise SegueError(record.error)
-    sentences = record.document.texts if record.document else record.sentences or ()
-    return {
-        "text": " ".join(sentences) if record.text is None else editable(record),
-        "warnings": caught,
-    }
 
 
 def parsed_body(asked: Asked) -> Any:

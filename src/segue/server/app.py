@@ -3,28 +3,20 @@
 import mimetypes
 from collections.abc import Mapping
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
-from fastapi.responses import FileResponse
-from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from segue.model import Model
-from segue.reporting.html.report import STATIC as REPORT_STATIC
 from segue.server import schema
 from segue.server.access import Access, Guard
-from segue.server.answers import Answers, prose_of
+from segue.server.answers import Answers
+from segue.server.page import add_page
 from segue.server.queue import Limits, Queue, json_response
 from segue.version import __version__
 
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
-_STATIC = Path(__file__).parent / "static"
-_POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
-    "connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-)
 
 
 def create_app(models: Mapping[str, Model], limits: Limits, access: Access) -> FastAPI:
@@ -61,22 +53,9 @@ def create_app(models: Mapping[str, Model], limits: Limits, access: Access) -> F
             "capacity": limits.requests,
         }
 
-    @app.post("/page/report", include_in_schema=False)
-    async def report(request: Request) -> Response:
-        return await queue.answer(request, answers.report)
-
-    @app.post("/page/read", include_in_schema=False)
-    async def read(request: Request) -> Response:
-        return await queue.answer(request, prose_of)
-
-    @app.get("/", include_in_schema=False)
-    async def page() -> Response:
-        return FileResponse(_STATIC / "page.html", headers={"Content-Security-Policy": _POLICY})
-
     @app.exception_handler(HTTPException)
     async def refused(request: Request, error: HTTPException) -> Response:
         return json_response({"error": error.detail}, error.status_code, error.headers)
 
-    app.mount("/static/report", StaticFiles(directory=REPORT_STATIC))
-    app.mount("/static", StaticFiles(directory=_STATIC))
+    add_page(app, answers, queue)
     return app

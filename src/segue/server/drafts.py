@@ -1,51 +1,157 @@
-"""Makes a suggested move in the writer's own text, leaving headings and layout where they are."""
+"""What the page is told of a draft: its findings with their fixes, or a better order."""
 
 import re
-from itertools import pairwise
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache
+
+from rapidfuzz.distance import Postfix, Prefix
 
 from segue.batch.rows import Row
-from segue.core.results import Move
+from segue.core.errors import SegueError, SetupError
+from segue.core.findings import Edit, Finding
+from segue.model import Model, load
+from segue.ordering.options import OrderOptions
+from segue.reading.record import BadRecord, Record
+from segue.reporting.html.report import report_row
+from segue.reporting.html.templating import as_sentence
+from segue.reporting.html.text import TextView, order_lines, render_part, title_of
+from segue.server.answers import Answers, Asked, parsed_body, records_in
+from segue.server.schema import Options, OrderingOptions, read_options
+from segue.server.wording import for_writers
 
-_WRAP = re.compile(r"[^\S\r\n]*[\r\n]\s*")
-_BULLET = re.compile(r"^ *[-*+\u2022][ \t]+\Z", re.MULTILINE)
-
-
-def after_move(text: str, explained: Row, move: Row) -> str:
-    """`explained` is the text's row from `explain`, and `move` one of its moves."""
-    edges = [0, *(edge for span in explained["offsets"] for edge in span), len(text)]
-    pieces = [text[start:end] for start, end in pairwise(edges)]
-    gaps, sentences = pieces[::2], pieces[1::2]  # gaps[i] stands before sentences[i]
-    paragraphs, n = explained["paragraphs"], len(sentences)
-    first, stop, to = move["sentence"], move["sentence"] + move["length"], move["to"]
-    place = to if to < first else to + move["length"]  # the gap that the sentences go into
-    is_edge = [i in (0, n) or paragraphs[i - 1] != paragraphs[i] for i in range(n + 1)]
-
-    # Lines that were wrapped to a width would come out ragged, and short ones pass for headings.
-    touched = {*paragraphs[first:stop], paragraphs[max(place - 1, 0)]}
-    wrapped = {p for p, s in zip(paragraphs, sentences, strict=True) if _WRAP.search(s)} & touched
-    for index in (index for index in range(n) if paragraphs[index] in wrapped):
-        sentences[index] = _WRAP.sub(" ", sentences[index])
-        if not is_edge[index] and gaps[index].isspace():
-            gaps[index] = " "
-
-    if len(touched) == 1:  # the gaps stay, so a list keeps its markers
-        moved = [sentences[index] for index in Move(**move).apply(n)]
-        return "".join(gap + sentence for gap, sentence in zip(gaps, [*moved, ""], strict=True))
-
-    block = sentences[first] + "".join(gaps[i] + sentences[i] for i in range(first + 1, stop))
-    if is_edge[first] and is_edge[stop] and is_edge[place]:
-        joint = "\n\n"
-    else:
-        bullet = _BULLET.search(gaps[max(place - 1, 0)])
-        joint = f"\n{bullet[0]}" if bullet else " "
-    gaps[place] = joint + block + gaps[place] if place else gaps[0] + block + joint
-    closed = _closed_gap(gaps[first], gaps[stop], is_edge[first], is_edge[stop])
-    gaps[first : stop + 1], sentences[first:stop] = [closed], []
-    return "".join(gap + sentence for gap, sentence in zip(gaps, [*sentences, ""], strict=True))
+_LONGEST_QUOTE = 300
+_LEAST_GAIN = 0.005  # any less would not show in the score
+_TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
 
 
-def _closed_gap(before: str, after: str, opens: bool, closes: bool) -> str:
-    """What remains of the gaps on both sides of sentences that were taken out."""
-    if opens and closes:  # a whole paragraph went, and either gap may hold a heading
-        return before.rstrip() + after if before else after.lstrip()
-    return after if closes else before
+class Places:
+    """Offsets as a browser counts them, for which an emoji is two characters."""
+
+    def __init__(self, text: str) -> None:
+        self._wide = [match.start() for match in _TWO_UNITS.finditer(text)]
+
+    def span(self, start: int, end: int) -> Row:
+        return {"from": self._place(start), "to": self._place(end)}
+
+    def edits(self, edits: Iterable[Edit]) -> list[Row]:
+        return [self.span(edit.start, edit.end) | {"insert": edit.text} for edit in edits]
+
+    def _place(self, offset: int) -> int:
+        return offset + bisect_left(self._wide, offset)
+
+
+def check(answers: Answers, asked: Asked) -> Row:
+    """Findings and moves as data, and the rest as the HTML of the page's panels."""
+    with _in_writers_words():
+        model, record, _ = _draft(answers, asked, Options)
+        model = _for_source(answers, model, record)
+        (explained,) = model.explain_records([record])
+    text = record.text or ""
+    row, places = report_row(explained), Places(text)
+    row["warnings"] = list(map(for_writers, explained.warnings))
+    view = TextView(row, "draft")
+    fixes = {str(number): move.fix for number, move in enumerate(explained.moves)}
+    fixes["cause"] = explained.cause.fix if explained.cause else None
+    return {
+        "findings": [_finding(finding, text, places) for finding in explained.findings],
+        "moves": {key: {"edits": places.edits(fix.edits)} for key, fix in fixes.items() if fix},
+        "sentences": [places.span(*span) for span in explained.offsets],
+        "verdict": render_part("verdict", view, bool(record.source), model.scorer.reads_source),
+        "remarks": render_part("remarks", view, True),
+        "figures": render_part("figures", view, True),
+    }
+
+
+def order(answers: Answers, asked: Asked) -> Row:
+    """The best order, with the edit that makes it, if it scores higher than the writer's own."""
+    with _in_writers_words():
+        model, record, options = _draft(answers, asked, OrderingOptions)
+        assert isinstance(options, OrderingOptions)
+        model = _for_source(answers, model, record)
+        (best,) = model.order_records([record], OrderOptions(paragraphs=options.paragraphs))
+        noun = "paragraph" if options.paragraphs else "sentence"
+        if best.order == sorted(best.order):
+            return {"html": render_part("no_proposal", noun, len(best.order)), "edits": []}
+        # Scored as it will stand, paragraph breaks and all, so that the promise is kept.
+        rewritten = replace(record, text=best.rewritten or record.text)
+        before, after = (result.score for result in model.score_records([record, rewritten]))
+    after = after if best.rewritten else best.score
+    if before is None or after is None or after < before + _LEAST_GAIN:
+        return {"html": render_part("no_proposal", noun, len(best.order)), "edits": []}
+    text = record.text or ""
+    edits = [_difference(text, best.rewritten)] if best.rewritten else []
+    lines = order_lines(best.order, best.sentences)
+    return {
+        "html": render_part("proposal", lines, noun, before, after, bool(edits)),
+        "edits": Places(text).edits(edits),
+    }
+
+
+def report(answers: Answers, asked: Asked) -> Row:
+    """The report on a draft, and the draft as each suggested move would leave it."""
+    model, record, _ = _draft(answers, asked, Options)
+    (explained,) = model.explain_records([record])
+    text = record.text
+    drafts = [m.fix.apply(text) if m.fix else text for m in explained.moves if text is not None]
+    html = TextView(report_row(explained), "draft").article(with_buttons=text is not None)
+    return {"html": html, "score": explained.score, "drafts": drafts}
+
+
+def _draft(answers: Answers, asked: Asked, kind: type[Options]) -> tuple[Model, Record, Options]:
+    body = parsed_body(asked)
+    options = read_options(kind, asked.query, body)
+    records = records_in(body, options)
+    if len(records) != 1:
+        raise SegueError("a report is on one record")
+    if isinstance(record := records[0], BadRecord):
+        raise SegueError(record.error)
+    return answers.model(options), record, options
+
+
+def _for_source(answers: Answers, chosen: Model, record: Record) -> Model:
+    """A model that reads the record's source, if it has one."""
+    if not record.source:
+        return chosen
+    for model in (chosen, *answers.models.values()):
+        if model.scorer.reads_source and model.language.code == chosen.language.code:
+            return model
+    return _summary_model() if chosen.language.code == "en" else chosen
+
+
+@cache
+def _summary_model() -> Model:
+    return load("summary")
+
+
+@contextmanager
+def _in_writers_words() -> Iterator[None]:
+    try:
+        yield
+    except SetupError:
+        raise SegueError("The server could not load the model that this needs.") from None
+    except SegueError as error:
+        raise SegueError(for_writers(str(error))) from None
+
+
+def _finding(finding: Finding, text: str, places: Places) -> Row:
+    start, end = finding.span
+    fix = finding.fix
+    return places.span(start, end) | {
+        "rule": finding.rule,
+        "title": title_of(finding.rule),
+        "severity": finding.severity,
+        "message": as_sentence(finding.message or finding.reason),
+        "quote": text[start : min(end, start + _LONGEST_QUOTE)],
+        "related": finding.related and places.span(*finding.related),
+        "fix": fix and {"title": fix.title, "edits": places.edits(fix.edits)},
+    }
+
+
+def _difference(old: str, new: str) -> Edit:
+    """The one edit from the first change to the last."""
+    start = Prefix.similarity(old, new)
+    same_end = Postfix.similarity(old[start:], new[start:])
+    return Edit(start, len(old) - same_end, new[start : len(new) - same_end])

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
+from rapidfuzz.distance import LCSseq
 
 from segue.annotation.entity_grid import build_grid
 from segue.core.document import Document
@@ -91,6 +92,12 @@ def before_and_after(move: Move, n: int) -> list[list[int | None]]:
         ]
         for order in (list(range(n)), move.apply(n))
     ]
+
+
+def out_of_place(order: Sequence[int]) -> set[int]:
+    """The fewest items that must move to make this order: all but a longest rising run."""
+    kept = LCSseq.opcodes(sorted(order), list(order)).as_matching_blocks()
+    return set(order) - {index for run in kept for index in order[run.b : run.b + run.size]}
 
 
 def histogram(scores: Sequence[float]) -> list[int]:

@@ -91,6 +91,8 @@ class SummaryAssessment(LightAssessment):
 class SummaryScorer(LightScorer):
     """Has two sets of weights: for the text alone, and for a record with a `source`."""
 
+    reads_source = True
+
     def __init__(self, state: ModelState, name: str, pipeline: str | None = None) -> None:
         if (
             ENCODER_FILE not in state.files

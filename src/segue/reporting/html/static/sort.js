@@ -2,7 +2,7 @@ const collator = new Intl.Collator(undefined, { numeric: true });
 
 function compare(a, b, direction) {
   const [x, y] = [a.dataset.value, b.dataset.value];
-  if (x === undefined) return direction * collator.compare(a.textContent, b.textContent);
+  if (x === undefined) return direction * collator.compare(a.firstChild.textContent, b.firstChild.textContent);
   if (x === "" || y === "") return (x === "") - (y === ""); // texts with no score stay last
   return direction * (x - y);
 }

@@ -1,0 +1,73 @@
+"""A file that is opened on the page -> the text to edit."""
+
+import io
+import re
+import zlib
+from dataclasses import replace
+from itertools import islice
+
+from segue.batch.rows import Row
+from segue.core.errors import SegueError, SetupError
+from segue.progress import collected_warnings
+from segue.reading.formats import read_stream
+from segue.reading.record import ReadOptions, Record
+from segue.reading.typescript import editable, plain_prose
+from segue.server.answers import Asked
+from segue.server.wording import for_writers
+
+_EDITED_AS_THEY_ARE = ("auto", "markdown", "mdx", "rst", "latex")
+_LONGEST_NAME = 255
+_LIBRARYS_WORDS = re.compile(r"(is no \S+ file|not valid \S+): .*", re.DOTALL)
+_NOT_ONE_TEXT = "is a table or a list of records, and the page takes a file of one text."
+
+
+def open_draft(asked: Asked) -> Row:
+    """A file that people write by hand, markup and all; or the prose of any other, as Markdown."""
+    name = asked.query.get("name", "The file")[-_LONGEST_NAME:]
+    record, notes = _read(asked.body, name)
+    is_whole = record.blocks is None or record.markup in _EDITED_AS_THEY_ARE
+    text = (record.text or "") if is_whole else editable(record)
+    if not text.removeprefix("\ufeff").strip():
+        raise SegueError(f"{name} holds no text.")
+    return {
+        "text": text,
+        "markup": record.markup if is_whole else "markdown",
+        "is_prose_only": not is_whole or bool(record.fields) or record.document is not None,
+        "warnings": [for_writers(note, name) for note in notes],
+    }
+
+
+def read_prose(asked: Asked) -> Row:
+    """Only the prose, whatever the format. `kind` is the ending of the file's name."""
+    record, notes = _read(asked.body, f"upload.{asked.query.get('kind', 'txt')[:10]}")
+    return {"text": plain_prose(record), "warnings": notes}
+
+
+def _read(data: bytes, name: str) -> tuple[Record, list[str]]:
+    """The file's one record, which has a `text`, and the reader's warnings."""
+    stream: io.BufferedReader = io.BufferedReader(io.BytesIO(data))
+    try:
+        with collected_warnings() as notes:
+            records = list(islice(read_stream(stream, name, ReadOptions()), 2))
+    except (OSError, EOFError, zlib.error):
+        raise SegueError(f"{name} is a damaged or incomplete gzip file.") from None
+    except SetupError:
+        raise SegueError(f"{name} is of a kind that this server was not set up to read.") from None
+    except SegueError as error:
+        raise SegueError(_refusal(error, name)) from None
+    if not records:
+        raise SegueError(f"{name} holds no text.")
+    if len(records) > 1 or not isinstance(record := records[0], Record):
+        raise SegueError(f"{name} {_NOT_ONE_TEXT}")
+    if record.text is None:
+        sentences = record.document.texts if record.document else record.sentences or ()
+        record = replace(record, text=" ".join(sentences))
+    return record, notes
+
+
+def _refusal(error: SegueError, name: str) -> str:
+    is_named = str(error).startswith(name)
+    rest = str(error).removeprefix(name) if is_named else f": {error}"
+    if "--text-field" in rest:
+        return f"{name} {_NOT_ONE_TEXT}"
+    return for_writers(name + _LIBRARYS_WORDS.sub(r"\1", rest), name)

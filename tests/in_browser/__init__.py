@@ -1,0 +1,1 @@
+"""What runs in Chromium. These tests share one browser."""
