@@ -2,13 +2,12 @@
 
 import argparse
 import warnings
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from diskcache import Cache
@@ -21,7 +20,7 @@ from recipes.rules.planting import RULE_OF, Planted
 from segue.core.arrays import Floats
 from segue.core.cache import cache_folder
 from segue.diagnosis.draft import Draft
-from segue.diagnosis.judging import WEIGHTS, Judge, Search, Stage, judges
+from segue.diagnosis.judging import WEIGHTS, Features, Judge, Search, judges
 from segue.diagnosis.placements import Placement
 from segue.diagnosis.rules import all_rules
 from segue.memory import remembering
@@ -62,23 +61,32 @@ def kept_readings(folder: Path) -> Iterator[None]:
         yield
 
 
+class Spot(NamedTuple):
+    document: str
+    fault: str
+    """The kind that was planted in it, if any."""
+    sentence: int
+
+
 @dataclass
 class Examples:
-    """Candidates of one rule at one stage."""
+    """Candidates of one rule, as one judge sees them."""
 
     names: list[str] = field(default_factory=list)
     rows: list[Floats] = field(default_factory=list)
     labels: list[bool] = field(default_factory=list)
-    spots: list[tuple[str, str, int]] = field(default_factory=list)
-    """The document, the fault that was planted in it if any, and the sentence."""
+    spots: list[Spot] = field(default_factory=list)
+    weights: list[float] = field(default_factory=list)
+    """How many candidates each stands for, where they were sampled."""
 
     def add(
-        self, features: dict[str, Floats], labels: Iterable[bool], spots: Iterable[Any]
+        self, features: Features, labels: Sequence[bool], spots: Iterable[Spot], weight: float = 1
     ) -> None:
         self.names = list(features)
         self.rows.append(np.column_stack(list(features.values())).astype(np.float32))
         self.labels += labels
         self.spots += spots
+        self.weights += [weight] * len(labels)
 
     def odds(self, judge: Judge) -> Floats:
         return judge.odds(dict(zip(self.names, np.vstack(self.rows).T, strict=True)))
@@ -88,8 +96,10 @@ def draft_of(model: Model, source: Source) -> Draft:
     return Draft(model.assess_records([source.record])[0], source.record, model.language)
 
 
-def is_cure(candidate: Any, planted: Planted, sound: Draft) -> bool:
-    """Whether a candidate of the fault's own rule names the fault, and for a move, undoes it."""
+def is_cure(rule: str, planted: Planted, sound: Draft, candidate: Any) -> bool:
+    """Whether a rule's candidate names the fault, and if it is a move, undoes it."""
+    if rule != RULE_OF[planted.kind]:
+        return False
     if not isinstance(candidate, Placement):
         phrase = getattr(candidate, "phrase", planted.words)
         return (
@@ -101,40 +111,6 @@ def is_cure(candidate: Any, planted: Planted, sound: Draft) -> bool:
         return False
     to, length = candidate.move.to, candidate.move.length
     return (candidate.gap_before, candidate.gap_after) == tuple(sound.gaps[[to, to + length]])
-
-
-def gather(
-    examples: dict[str, Examples],
-    stage: Stage,
-    draft: Draft,
-    rules: Iterable[str],
-    name: str,
-    planted: Planted | None,
-    sound: Draft,
-    share: float = 1.0,
-) -> None:
-    """Adds the candidates in the draft's focus that reach this stage: the cures, and a share of
-    the rest."""
-    rng = np.random.default_rng(len(draft.editor.source))
-    for rule in rules:
-        search = SEARCHES[rule]
-        if not getattr(search, stage):
-            continue
-        is_own = planted is not None and RULE_OF[planted.kind] == rule
-        cures = {
-            candidate: bool(planted and is_own and is_cure(candidate, planted, sound))
-            for candidate in search.candidates(draft)
-            if candidate.sentence in draft.focus
-        }
-        is_many = rule.startswith("misplaced")
-        drawn = [c for c, cure in cures.items() if cure or not is_many or rng.random() < share]
-        candidates, odds = search.reaching(draft, stage, drawn) if drawn else ([], np.zeros(0))
-        if candidates:
-            examples.setdefault(rule, Examples()).add(
-                dict(search.features(draft, stage, candidates, odds)),
-                (cures[candidate] for candidate in candidates),
-                ((name, planted.kind if planted else "", c.sentence) for c in candidates),
-            )
 
 
 def fit_networks(examples: Examples, penalty: float) -> Judge:
@@ -163,20 +139,28 @@ def fit_networks(examples: Examples, penalty: float) -> Judge:
 
 def fit_linear(examples: Examples, cost: float) -> Judge:
     inputs, mean, scale = _standardised(examples)
-    fitted = LogisticRegression(C=cost, max_iter=500).fit(inputs, examples.labels)
+    shares = np.array(examples.weights) / np.mean(examples.weights)
+    fitted = LogisticRegression(C=cost, max_iter=500).fit(inputs, examples.labels, shares)
     weights = fitted.coef_[0] / scale
     constant = fitted.intercept_[0] - mean @ weights
     return Judge(examples.names, np.zeros((len(mean) + 1, 0)), np.append(weights, constant))
 
 
-def with_threshold(judge: Judge, examples: Examples, allowed: float, each: int = 1) -> Judge:
-    """So that `allowed` candidates pass in the sound documents, of at most `each` a sentence."""
-    by_sentence = defaultdict(list)
-    for spot, odds in zip(examples.spots, examples.odds(judge), strict=True):
-        if not spot[1]:
-            by_sentence[spot].append(odds)
-    alarms = sorted((o for own in by_sentence.values() for o in sorted(own)[-each:]), reverse=True)
-    return replace(judge, threshold=float(np.interp(allowed - 0.5, range(len(alarms)), alarms)))
+def threshold_for(
+    odds: Floats, spots: Sequence[Spot], weights: Sequence[float], allowed: float
+) -> float:
+    """The odds above which `allowed` sentences of the sound documents have a candidate."""
+    best: dict[Spot, tuple[float, float]] = {}
+    for spot, own in zip(spots, zip(odds, weights, strict=True), strict=True):
+        if not spot.fault:
+            best[spot] = max(own, best.get(spot, own))
+    alarms, counts = np.array(sorted(best.values(), reverse=True)).T
+    return float(np.interp(allowed, np.cumsum(counts) - counts / 2, alarms))
+
+
+def with_threshold(judge: Judge, examples: Examples, allowed: float) -> Judge:
+    odds = examples.odds(judge)
+    return replace(judge, threshold=threshold_for(odds, examples.spots, examples.weights, allowed))
 
 
 def save(fitted: dict[str, Judge]) -> None:

@@ -3,8 +3,10 @@
 python -m recipes.rules.tables --data ../shared/corpora
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -12,16 +14,19 @@ import segue
 from recipes.rules.documents import Source, passage_of, read_sources
 from recipes.rules.fitting import (
     FALSE_ALARMS,
+    SEARCHES,
     Examples,
+    Spot,
     arguments,
     draft_of,
     fit_networks,
-    gather,
+    is_cure,
     kept_readings,
     save,
     with_threshold,
 )
 from recipes.rules.planting import RULE_OF, Planter
+from segue.diagnosis.draft import Draft
 from segue.model import Model
 
 RULES = (
@@ -42,27 +47,49 @@ PLANTINGS = {
     "new name": (0.2, []),
     "spliced": (0.6, []),
 }
-WORDS, PENALTY = 300, 0.05
+WORDS, PENALTY = 300, 1.5
 _SHARE_OF_MOVES = 0.3
 
 
 def examples_of(model: Model, sources: Sequence[Source], is_whole: bool) -> dict[str, Examples]:
     """With `is_whole`, every candidate of the sound documents, for their false alarms."""
-    rng, examples = np.random.default_rng(0), dict[str, Examples]()
+    rng, examples = np.random.default_rng(0), {rule: Examples() for rule in RULES}
     for number, source in enumerate(sources):
         if not is_whole and number % 4 == 3:  # people also check passages, and lists of sentences
             source = passage_of(source, int(rng.integers(4, 11))) or source
         sound, planter = draft_of(model, source), Planter(source, sources, rng)
         share = 1 if is_whole else _SHARE_OF_MOVES
-        gather(examples, "tables", sound, RULES, source.id, None, sound, share)
+        for rule in RULES:
+            _gather(examples[rule], rule, sound, Spot(source.id, "", 0), lambda _: False, share)
         for kind, (often, others) in PLANTINGS.items():
             for _ in range(int(often + rng.random())):
                 if planted := planter.plant(kind):
                     draft = draft_of(model, planted.source)
                     draft.focus = planted.at[:1]
-                    rules = [RULE_OF[kind], *others]
-                    gather(examples, "tables", draft, rules, source.id, planted, sound, share)
+                    for rule in (RULE_OF[kind], *others):
+                        is_right = partial(is_cure, rule, planted, sound)
+                        _gather(
+                            examples[rule], rule, draft, Spot(source.id, kind, 0), is_right, share
+                        )
     return examples
+
+
+def _gather(
+    examples: Examples,
+    rule: str,
+    draft: Draft,
+    spot: Spot,
+    is_right: Callable[[Any], bool],
+    share: float,
+) -> None:
+    """The candidates in the draft's focus. Of the many wrong moves, only a share."""
+    search, rng = SEARCHES[rule], np.random.default_rng(len(draft.editor.source))
+    labels = {c: is_right(c) for c in search.candidates(draft) if c.sentence in draft.focus}
+    is_many = rule.startswith("misplaced")
+    if drawn := [c for c, right in labels.items() if right or not is_many or rng.random() < share]:
+        assert search.tables
+        spots = (spot._replace(sentence=candidate.sentence) for candidate in drawn)
+        examples.add(search.tables(draft, drawn), [labels[c] for c in drawn], spots)
 
 
 def main() -> None:

@@ -1,7 +1,7 @@
 """What an assessment may offer the rules, beyond its terms. A rule that lacks it stays silent."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from segue.core.arrays import Floats, Ints
 
@@ -16,12 +16,8 @@ class PairEvidence(Protocol):
         """Columns of values for rows (earlier, later)."""
 
 
-class Passage(NamedTuple):
-    """Sentences, or parts of one, to be read in place of the text from sentence `place` on."""
-
-    place: int | None
-    """None reads them with no context."""
-    pieces: tuple[str, ...]
+Passage = tuple[str, ...]
+"""Sentences, or parts of one, that are read in a row with no other context."""
 
 
 class Context(Protocol):

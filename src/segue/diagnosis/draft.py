@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Sequence
 from enum import IntEnum
-from itertools import pairwise, starmap
+from segue.core.lazy import cached_property
+from itertools import islice, pairwise, starmap
 
 import numpy as np
 
@@ -21,6 +22,8 @@ from segue.languages import Language
 from segue.reading.record import Record
 
 _QUOTED_WORDS = 7
+_LEAD_IN = 2  # sentences
+_HEAD_SHOWN, _TAIL_SHOWN = 30, 15  # words
 
 
 class Gap(IntEnum):
@@ -94,12 +97,24 @@ class Draft:
         bags = [*self.content, *(content_of(words, self.language) for words in others)]
         return Counter(word for bag in bags for word in bag)
 
-    def log_probabilities(self, passages: Sequence[Passage]) -> Sequence[Floats]:
+    def log_probabilities(self, passages: Sequence[Passage]) -> Floats:
+        """Of each passage's last piece."""
         assert self.context
-        return self.context.log_probabilities(passages)
+        return np.array([pieces[-1] for pieces in self.context.log_probabilities(passages)])
 
-    def passage(self, place: int, sentences: Iterable[int]) -> Passage:
-        return Passage(place, tuple(self.texts[index] for index in sentences))
+    def lead_in(self, place: int, without: Container[int] = ()) -> Passage:
+        """The little that the language model is shown of what stands before sentence `place`."""
+        start = self.sections[place].start
+        near = range(place - 1, start - 1, -1)
+        before = [*islice((index for index in near if index not in without), _LEAD_IN)][::-1]
+        blocks = self.document.blocks_before(start) if len(before) < _LEAD_IN else ()
+        headings = [f"{normalise(block.text)}:" for block in blocks if block.kind == Kind.HEADING]
+        return (*headings[-1:], *map(self.shown, before))
+
+    def shown(self, sentence: int) -> str:
+        """A long sentence loses its middle."""
+        words = self.texts[sentence].split()
+        return " ".join(words[:_HEAD_SHOWN] + words[_HEAD_SHOWN:][-_TAIL_SHOWN:])
 
     def span(self, start: int, stop: int | None = None) -> Span:
         sentences = self.document.sentences

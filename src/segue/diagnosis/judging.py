@@ -1,15 +1,15 @@
 """Decides between a rule's candidates, with weights that were learned from planted faults.
 
-The cheap evidence judges every candidate. With a language model, its reading of the text as
-written then picks a few, and only those are rescored.
+The tables judge every candidate. With a language model they only propose a few, which it then
+reads in their context.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import groupby, islice
 from pathlib import Path
-from typing import Generic, Literal, NamedTuple, Protocol, TypeVar
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from scipy.special import expit
@@ -20,11 +20,9 @@ from segue.progress import steps
 
 WEIGHTS = Path(__file__).with_name("judges.npz")
 _CANDIDATES_AT_ONCE = 4000
-RESCORED_A_SENTENCE = 3
+READ_A_SENTENCE = 2
 
 Features = Mapping[str, Floats]
-Stage = Literal["tables", "reading", "rescoring"]
-STAGES: tuple[Stage, ...] = ("tables", "reading", "rescoring")
 
 
 class Candidate(Protocol):
@@ -51,7 +49,9 @@ class Judge:
     weights: Floats
     """Of the features, a constant, and the hidden units."""
     threshold: float = 0.0
-    """Above it a candidate becomes a finding, or goes on to be rescored."""
+    """Above it a candidate becomes a finding."""
+    screen: float = -np.inf
+    """For a judge of the context: the tables' odds above which a candidate is worth reading."""
 
     def odds(self, features: Features) -> Floats:
         columns = [features[name] for name in self.names]
@@ -61,7 +61,7 @@ class Judge:
 
 @cache
 def judges() -> dict[str, Judge]:
-    """By "rule/stage"."""
+    """By "rule/tables" or "rule/context"."""
     with np.load(WEIGHTS) as arrays:
         return {
             key: Judge(
@@ -69,6 +69,7 @@ def judges() -> dict[str, Judge]:
                 arrays[f"{key}/hidden"],
                 arrays[f"{key}/weights"],
                 float(arrays[f"{key}/threshold"]),
+                float(arrays[f"{key}/screen"]),
             )
             for key in {name.rpartition("/")[0] for name in arrays}
         }
@@ -76,59 +77,54 @@ def judges() -> dict[str, Judge]:
 
 @dataclass(frozen=True)
 class Search(Generic[C]):
-    """A rule's candidates, in the text's order, and the evidence on them at each stage."""
+    """A rule's candidates, in the text's order, and the evidence on them."""
 
     rule: str
     candidates: Callable[[Draft], Iterator[C]]
     tables: Callable[[Draft, Sequence[C]], Features] | None = None
-    reading: Callable[[Draft, Sequence[C]], Features] | None = None
-    rescoring: Callable[[Draft, Sequence[C]], Features] | None = None
+    context: Callable[[Draft, C], Mapping[str, float]] | None = None
 
     def found(self, draft: Draft) -> Iterator[tuple[C, float]]:
         """Each sentence's best candidate, if it passes, with a confidence that is 0.5 at the
         threshold."""
-        if not (stages := self._stages(draft)):
+        reader = judges().get(f"{self.rule}/context") if draft.context else None
+        judge = reader or judges().get(f"{self.rule}/tables")
+        if not judge or draft.language.code != "en" or (self.tables and not draft.pair_evidence):
             return
-        judge = judges()[f"{self.rule}/{stages[-1]}"]
+        if reader:
+            proposed = self.proposed(draft, reader.screen, READ_A_SENTENCE)
+            scored = [
+                (candidate, float(reader.odds(self.read(draft, candidate, odds))[0]))
+                for candidate, odds in steps(proposed)
+            ]
+        else:
+            scored = self.proposed(draft, judge.threshold, 1)
+        for candidate, odds in _best_of_each_sentence(scored, judge.threshold, 1):
+            yield candidate, round(float(expit(odds - judge.threshold)), 3)
+
+    def proposed(self, draft: Draft, above: float, most: int) -> list[tuple[C, float]]:
+        """Each sentence's best candidates by the tables, with their odds."""
         every = (c for c in self.candidates(draft) if c.sentence in draft.focus)
-        passed: list[tuple[C, float]] = []
-        while some := list(islice(every, _CANDIDATES_AT_ONCE)):
-            candidates, odds = self.reaching(draft, stages[-1], some)
-            if candidates:
-                odds = judge.odds(self.features(draft, stages[-1], candidates, odds))
-                passed += _above(judge.threshold, candidates, odds)
-        for candidate, best in _best_of_each_sentence(passed, 1):
-            yield candidate, round(float(expit(best - judge.threshold)), 3)
+        if not self.tables:
+            return [(candidate, 0.0) for candidate in every]
+        judge, passed = judges()[f"{self.rule}/tables"], list[tuple[C, float]]()
+        for some in steps(iter(lambda: list(islice(every, _CANDIDATES_AT_ONCE)), [])):
+            odds = judge.odds(self.tables(draft, some)).tolist()
+            passed += _best_of_each_sentence(zip(some, odds, strict=True), above, most)
+        return _best_of_each_sentence(passed, above, most)
 
-    def reaching(self, draft: Draft, stage: Stage, candidates: list[C]) -> tuple[list[C], Floats]:
-        """The candidates that a stage gets to see, with their odds so far."""
-        odds, threshold = np.zeros(len(candidates)), -np.inf
-        for earlier in steps(STAGES[: STAGES.index(stage)]):
-            if judge := judges().get(f"{self.rule}/{earlier}"):
-                odds = judge.odds(self.features(draft, earlier, candidates, odds))
-                threshold = judge.threshold
-        if stage != "rescoring":
-            return candidates, odds
-        best = _best_of_each_sentence(_above(threshold, candidates, odds), RESCORED_A_SENTENCE)
-        return [candidate for candidate, _ in best], np.array([own for _, own in best])
-
-    def features(self, draft: Draft, stage: Stage, candidates: list[C], odds: Floats) -> Features:
-        return {"odds so far": odds, **getattr(self, stage)(draft, candidates)}
-
-    def _stages(self, draft: Draft) -> list[Stage]:
-        if draft.language.code != "en" or (self.tables and not draft.pair_evidence):
-            return []
-        possible = STAGES if draft.context else STAGES[:1]
-        return [stage for stage in possible if f"{self.rule}/{stage}" in judges()]
+    def read(self, draft: Draft, candidate: C, odds: float) -> Features:
+        assert self.context
+        features = {"tables": odds, **self.context(draft, candidate)}
+        return {name: np.array([value]) for name, value in features.items()}
 
 
-def _above(threshold: float, candidates: list[C], odds: Floats) -> list[tuple[C, float]]:
-    return [(c, own) for c, own in zip(candidates, odds.tolist(), strict=True) if own > threshold]
-
-
-def _best_of_each_sentence(scored: Sequence[tuple[C, float]], most: int) -> list[tuple[C, float]]:
+def _best_of_each_sentence(
+    scored: Iterable[tuple[C, float]], above: float, most: int
+) -> list[tuple[C, float]]:
     return [
         pair
         for _, own in groupby(scored, key=lambda pair: pair[0].sentence)
         for pair in sorted(own, key=lambda pair: -pair[1])[:most]
+        if pair[1] > above
     ]

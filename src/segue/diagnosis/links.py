@@ -6,10 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from segue.core.arrays import Floats, Ints
+from segue.core.evidence import Passage
 from segue.diagnosis.draft import Draft, Gap
 
 _PAIR_SIGNS = ("link", "follows", "belongs", "lead", "cosine", "same_words", "tense shift")
 _WIDER_SIGNS = ("link", "belongs", "cosine")
+_CLEAR_NATS = 6
 _SINGLE_SIGNS = ("opens", "first", "last")
 
 
@@ -69,13 +71,7 @@ def sentence_features(draft: Draft, label: str, sentences: Ints) -> dict[str, Fl
     return {f"{label}: {name}": values * (at == sentences) for name, values in own.items()}
 
 
-def reading_features(draft: Draft, places: Mapping[str, Ints]) -> dict[str, Floats]:
-    """The language model's signs at each place, and zeros past the end."""
-    assert draft.context
-    asked = np.unique(np.concatenate(list(places.values())))
-    signs = draft.context.signs(asked[asked < draft.n].tolist())
-    return {
-        f"{label}: {name}": np.append(values, 0)[np.searchsorted(asked, at)]
-        for name, values in signs.items()
-        for label, at in places.items()
-    }
+def gain(draft: Draft, piece: str, old: Passage, new: Passage) -> float:
+    """How much likelier the piece is in its new context. Past a few nats, more says little."""
+    before, after = draft.log_probabilities([(*old, piece), (*new, piece)])
+    return float(np.arcsinh((after - before) / _CLEAR_NATS))

@@ -11,9 +11,9 @@ from segue.core.results import Move
 from segue.diagnosis.draft import Draft
 from segue.diagnosis.links import (
     Junction,
+    gain,
     junction_features,
     pair_signs,
-    reading_features,
     sentence_features,
     written,
 )
@@ -79,9 +79,22 @@ def table_features(draft: Draft, placements: Sequence[Placement]) -> dict[str, F
     }
 
 
-def read_features(draft: Draft, placements: Sequence[Placement]) -> dict[str, Floats]:
-    start, stop, place = np.array(placements).T[:3]
-    return reading_features(draft, {"moved": start, "left behind": stop, "pushed on": place})
+def context_features(draft: Draft, placement: Placement) -> dict[str, float]:
+    """A move gives three sentences another predecessor, and only they are read again."""
+    start, stop, place, _, _ = placement
+    moved, end = range(start, stop), draft.sections[start].stop
+    ending = tuple(map(draft.shown, moved[-2:]))
+    old = draft.lead_in(start)
+    if place < end:
+        new = draft.lead_in(place, moved)
+    else:
+        new = (*draft.lead_in(place - 1, moved)[-1:], draft.shown(place - 1))
+    with_it = [ending if len(moved) > 1 else (*lead, *ending) for lead in (old, new)]
+    return {
+        "moved": gain(draft, draft.shown(start), old, new),
+        "left behind": gain(draft, draft.shown(stop), with_it[0], old) if stop < end else 0.0,
+        "pushed on": gain(draft, draft.shown(place), new, with_it[1]) if place < end else 0.0,
+    }
 
 
 def advice(draft: Draft, placement: Placement, confidence: float, unit: str) -> Finding:

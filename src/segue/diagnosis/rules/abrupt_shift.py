@@ -11,7 +11,6 @@ from segue.diagnosis.judging import Search, Spot
 from segue.diagnosis.links import (
     junction_features,
     pair_signs,
-    reading_features,
     sentence_features,
     written,
 )
@@ -50,11 +49,7 @@ def _shared_words(draft: Draft, place: int) -> float:
     return len(before & after) / np.sqrt(len(before) * len(after) + 1)
 
 
-def _reading(draft: Draft, spots: Sequence[Spot]) -> dict[str, Floats]:
-    return reading_features(draft, {"own": np.ravel(spots)})
-
-
-SEARCH = Search("abrupt-shift", _spots, _tables, _reading)
+SEARCH = Search("abrupt-shift", _spots, _tables)
 
 
 def _check(draft: Draft) -> Iterator[Finding]:

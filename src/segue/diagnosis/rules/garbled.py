@@ -1,15 +1,11 @@
 """`garbled`: wording that makes no sense."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-import numpy as np
-
-from segue.core.arrays import Floats
 from segue.core.findings import Finding
 from segue.diagnosis.draft import Draft
 from segue.diagnosis.judging import Search, Spot
-from segue.diagnosis.links import reading_features
 from segue.diagnosis.rule import Rank, Rule
 
 _FEWEST_WORDS, _PLAIN_SHARE = 5, 0.6
@@ -25,13 +21,12 @@ def _spots(draft: Draft) -> Iterator[Spot]:
             yield Spot(index)
 
 
-def _reading(draft: Draft, spots: Sequence[Spot]) -> dict[str, Floats]:
-    at = np.ravel(spots)
-    lengths = np.log([len(draft.words[index]) for index in at])
-    return reading_features(draft, {"own": at}) | {"length": lengths}
+def _context(draft: Draft, spot: Spot) -> dict[str, float]:
+    assert draft.context
+    return {name: float(values[0]) for name, values in draft.context.signs(spot).items()}
 
 
-SEARCH = Search("garbled", _spots, reading=_reading)
+SEARCH = Search("garbled", _spots, context=_context)
 
 
 def _check(draft: Draft) -> Iterator[Finding]:

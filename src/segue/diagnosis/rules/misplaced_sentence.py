@@ -1,19 +1,14 @@
 """`misplaced-sentence`: a sentence that reads better elsewhere."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-import numpy as np
-
-from segue.core.arrays import Floats
-from segue.core.evidence import Passage
 from segue.core.findings import Finding
 from segue.diagnosis.draft import Draft, Gap
 from segue.diagnosis.judging import Search
-from segue.diagnosis.placements import Placement, advice, read_features, table_features
+from segue.diagnosis.placements import Placement, advice, context_features, table_features
 from segue.diagnosis.rule import Rank, Rule
 
 REACH = 10
-_READ_AFTER = 1
 
 
 def _placements(draft: Draft) -> Iterator[Placement]:
@@ -30,22 +25,7 @@ def _placements(draft: Draft) -> Iterator[Placement]:
                 yield Placement(index, index + 1, place, gap, Gap.SPACE)
 
 
-def _rescored(draft: Draft, placements: Sequence[Placement]) -> dict[str, Floats]:
-    """How much likelier the whole passage is after the move. One link's score says little."""
-    passages = [passage for placement in placements for passage in _both_ways(draft, placement)]
-    totals = np.array([pieces.sum() for pieces in draft.log_probabilities(passages)])
-    return {"gain": 10 * np.arcsinh((totals[1::2] - totals[::2]) / 10)}
-
-
-def _both_ways(draft: Draft, placement: Placement) -> tuple[Passage, Passage]:
-    index, _, place, _, _ = placement
-    stop = min(max(index + 1, place) + _READ_AFTER, draft.sections[index].stop)
-    window = range(min(index, place), stop)
-    order = sorted(window, key=lambda other: place - 0.5 if other == index else other)
-    return draft.passage(window.start, window), draft.passage(window.start, order)
-
-
-SEARCH = Search("misplaced-sentence", _placements, table_features, read_features, _rescored)
+SEARCH = Search("misplaced-sentence", _placements, table_features, context_features)
 
 
 def _check(draft: Draft) -> Iterator[Finding]:

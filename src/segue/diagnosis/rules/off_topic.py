@@ -10,9 +10,9 @@ from segue.diagnosis.draft import Draft
 from segue.diagnosis.judging import Search, Spot
 from segue.diagnosis.links import (
     Junction,
+    gain,
     junction_features,
     pair_signs,
-    reading_features,
     sentence_features,
     written,
 )
@@ -52,21 +52,18 @@ def _tables(draft: Draft, spots: Sequence[Spot]) -> dict[str, Floats]:
     }
 
 
-def _reading(draft: Draft, spots: Sequence[Spot]) -> dict[str, Floats]:
-    at = np.ravel(spots)
-    return reading_features(draft, {"own": at, "next": at + 1})
+def _context(draft: Draft, spot: Spot) -> dict[str, float]:
+    """Whether it is as likely with no context, and the next sentence as likely without it."""
+    index = spot.sentence
+    lead, own = draft.lead_in(index), draft.shown(index)
+    has_next = index + 1 < draft.sections[index].stop
+    return {
+        "alone": gain(draft, own, lead, ()),
+        "skipped": gain(draft, draft.shown(index + 1), (*lead, own), lead) if has_next else 0.0,
+    }
 
 
-def _rescored(draft: Draft, spots: Sequence[Spot]) -> dict[str, Floats]:
-    """Whether the next sentence is likelier without it."""
-    inner = [index for (index,) in spots if index + 1 < draft.sections[index].stop]
-    passages = [draft.passage(i, range(first, i + 2)) for i in inner for first in (i, i + 1)]
-    last = np.array([pieces[-1] for pieces in draft.log_probabilities(passages)])
-    gains = dict(zip(inner, 5 * np.arcsinh((last[1::2] - last[::2]) / 5), strict=True))
-    return {"gain": np.array([gains.get(index, 0.0) for (index,) in spots])}
-
-
-SEARCH = Search("off-topic", _spots, _tables, _reading, _rescored)
+SEARCH = Search("off-topic", _spots, _tables, _context)
 
 
 def _check(draft: Draft) -> Iterator[Finding]:

@@ -7,11 +7,10 @@ import numpy as np
 
 from segue.core.arrays import Floats
 from segue.core.document import Mention, Role, Token
-from segue.core.evidence import Passage
 from segue.core.findings import Finding
 from segue.diagnosis.draft import Draft, Gap
 from segue.diagnosis.judging import Search
-from segue.diagnosis.links import junction_features, reading_features, sentence_features, written
+from segue.diagnosis.links import gain, junction_features, sentence_features, written
 from segue.diagnosis.rule import Rank, Rule
 from segue.diagnosis.words import content_of, stem, words_of
 from segue.languages.language import words
@@ -108,21 +107,13 @@ def _tables(draft: Draft, references: Sequence[Reference]) -> dict[str, Floats]:
     }
 
 
-def _reading(draft: Draft, references: Sequence[Reference]) -> dict[str, Floats]:
-    return reading_features(draft, {"own": np.array([r.sentence for r in references])})
-
-
-def _rescored(draft: Draft, references: Sequence[Reference]) -> dict[str, Floats]:
+def _context(draft: Draft, reference: Reference) -> dict[str, float]:
     """How much the sentences before make the reference expected."""
-    passages = []
-    for index, phrase, *_ in references:
-        opening = draft.texts[index].partition(phrase)[0] + phrase
-        passages += [Passage(index, (opening,)), Passage(None, (opening,))]
-    read = np.array([pieces[-1] for pieces in draft.log_probabilities(passages)])
-    return {"gain": 5 * np.arcsinh((read[::2] - read[1::2]) / 5)}
+    opening = draft.texts[reference.sentence].partition(reference.phrase)[0] + reference.phrase
+    return {"alone": gain(draft, opening, draft.lead_in(reference.sentence), ())}
 
 
-SEARCH = Search("unclear-reference", _references, _tables, _reading, _rescored)
+SEARCH = Search("unclear-reference", _references, _tables, _context)
 
 
 def _check(draft: Draft) -> Iterator[Finding]:

@@ -1,14 +1,12 @@
 """`wrong-connective`: "however", "therefore" and the like, against the sense."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
 from scipy.special import logsumexp
 
 from segue.core.arrays import Floats
-from segue.core.evidence import Passage
 from segue.core.findings import Edit, Finding, Fix
 from segue.diagnosis.draft import Draft, Gap
 from segue.diagnosis.judging import Search
@@ -47,40 +45,33 @@ def _connectives(draft: Draft) -> Iterator[Connective]:
             yield Connective(index, *found.span(1), found.end() - 1)
 
 
-def _likelihoods(draft: Draft, connectives: Sequence[Connective]) -> Floats:
-    """Connectives by senses by two: of the sense's word, and of the rest of the sentence."""
-    passages = []
-    for index, start, _, rest in connectives:
-        text = draft.texts[index]
-        ending = " ".join(text[rest:].split()[:_WORDS_READ])
-        for word in _STANDARD:
-            opening = f"{text[:start]}{word if start else word.capitalize()},"
-            passages.append(Passage(index, (opening, ending)))
-    read = draft.log_probabilities(passages)
-    return np.reshape(read, (len(connectives), len(SENSES), 2))
+def _likelihoods(draft: Draft, connective: Connective) -> Floats:
+    """For each sense: that of its word, and that of the rest of the sentence after it."""
+    index, start, _, rest = connective
+    text, lead = draft.texts[index], draft.lead_in(index)
+    ending = " ".join(text[rest:].split()[:_WORDS_READ])
+    openings = [f"{text[:start]}{word if start else word.capitalize()}," for word in _STANDARD]
+    passages = [(*lead, *pieces) for own in openings for pieces in ([own], [own, ending])]
+    return draft.log_probabilities(passages).reshape(len(SENSES), 2)
 
 
 def _sense(draft: Draft, connective: Connective) -> int:
     return _SENSE_OF[draft.texts[connective.sentence][connective.start : connective.end].lower()]
 
 
-def _rescored(draft: Draft, connectives: Sequence[Connective]) -> dict[str, Floats]:
+def _context(draft: Draft, connective: Connective) -> dict[str, float]:
     """The odds of the opposite sense: from what comes before, and what the rest then adds."""
-    likelihoods = _likelihoods(draft, connectives)
-    is_contrast = np.array([_sense(draft, connective) == 0 for connective in connectives])
+    likelihoods, is_contrast = _likelihoods(draft, connective), _sense(draft, connective) == 0
 
-    def against(senses: Floats) -> Floats:
-        return (logsumexp(senses[:, 1:], axis=1) - senses[:, 0]) * np.where(is_contrast, 1, -1)
+    def against(senses: Floats) -> float:
+        return float(logsumexp(senses[1:]) - senses[0]) * (1 if is_contrast else -1)
 
-    expected = against(likelihoods[..., 0])
-    return {
-        "expected": expected,
-        "borne out": against(likelihoods.sum(axis=2)) - expected,
-        "contrast": 1.0 * is_contrast,
-    }
+    expected = against(likelihoods[:, 0])
+    borne_out = against(likelihoods.sum(axis=1)) - expected
+    return {"expected": expected, "borne out": borne_out, "contrast": float(is_contrast)}
 
 
-SEARCH = Search("wrong-connective", _connectives, rescoring=_rescored)
+SEARCH = Search("wrong-connective", _connectives, context=_context)
 
 
 def _check(draft: Draft) -> Iterator[Finding]:
@@ -96,7 +87,7 @@ def _check(draft: Draft) -> Iterator[Finding]:
     for connective, confidence in SEARCH.found(draft):
         index, start, end, _ = connective
         word, sense = draft.texts[index][start:end], _sense(draft, connective)
-        likely = 0 if sense else 1 + int(_likelihoods(draft, [connective])[0, 1:].sum(1).argmax())
+        likely = 0 if sense else 1 + int(_likelihoods(draft, connective)[1:].sum(1).argmax())
         better = _STANDARD[likely].capitalize() if word[0].isupper() else _STANDARD[likely]
         span, names = draft.span_of_words(index, word), list(SENSES)
         comma = "," * (draft.texts[index][end] != ",")

@@ -7,8 +7,8 @@ import numpy as np
 from segue.core.arrays import Floats
 from segue.core.document import Document
 from segue.core.evidence import Passage
+from segue.pretrained.decoder.run import OPENING_TOKENS, Chain, Segment
 from segue.core.lazy import cached_property
-from segue.pretrained.decoder.run import MOST_PLACES, OPENING_TOKENS, Chain, Segment
 from segue.scorers.default.places import places_of
 from segue.scorers.default.reading import Reader, Reading
 
@@ -43,26 +43,8 @@ class DocumentContext:
         ]
 
     def _chains(self, passage: Passage) -> list[Chain]:
-        """Each piece behind all that is read before it. Up to `place`, that is the reading of the
-        text as written, and so costs nothing."""
-        place, pieces = passage
-        chains = [(self._reader.lead,) if place is None else self._asked[place][0][:-1]]
-        for piece in pieces:
-            chain = (*chains[-1], self._tokens(piece))
-            while sum(map(len, chain)) > MOST_PLACES:
-                chain = (chain[0], *chain[2:])
-            chains.append(chain)
-        return chains[1:]
-
-    def _tokens(self, piece: str) -> Segment:
-        is_sentence = piece.endswith((".", "?", "!")) and self._is_uncased
-        return (
-            self._reader.tokens(piece) if is_sentence else self._reader.model.clipped(f" {piece}")
-        )
-
-    @cached_property
-    def _is_uncased(self) -> bool:
-        return any(text.islower() for text in self._document.texts[:1])
+        segments = [self._reader.model.clipped(f" {piece}") for piece in passage]
+        return [(self._reader.lead, *segments[: at + 1]) for at in range(len(segments))]
 
     @cached_property
     def _asked(self) -> list[tuple[Chain, Segment | None]]:

@@ -1,0 +1,131 @@
+"""Fits the judges that have the language model read what the tables propose.
+
+python -m recipes.rules.context --data ../shared/corpora
+
+Reading is slow, so each judge has three or four weights, and sound text is sampled: every
+proposal that the tables believe in is read, and the others the more rarely the weaker they are.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import groupby, islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import segue
+from recipes.rules.documents import Source, read_sources
+from recipes.rules.fitting import (
+    FALSE_ALARMS,
+    SEARCHES,
+    Examples,
+    Spot,
+    arguments,
+    draft_of,
+    fit_linear,
+    is_cure,
+    kept_readings,
+    save,
+    with_threshold,
+)
+from recipes.rules.planting import Planter
+from recipes.rules.tables import WORDS
+from segue.diagnosis.draft import Draft
+from segue.diagnosis.judging import READ_A_SENTENCE, Judge
+from segue.model import Model
+from segue.pretrained.decoder.language_model import language_model
+from segue.scorers.default.context import DocumentContext
+from segue.scorers.default.reading import Reader
+
+
+class Plan(NamedTuple):
+    fault: str
+    plantings: int
+    screened: float
+    """Sentences in 1,000 words of sound text that the tables propose."""
+    certain: int
+    """So many of the strongest are all read. The n-th is read with a chance of `certain` / n."""
+
+
+PLANS = {
+    "misplaced-sentence": Plan("moved sentence", 55, 6, 14),
+    "off-topic": Plan("intruder", 36, 2, 12),
+    "misplaced-paragraph": Plan("moved paragraph", 30, 2, 8),
+    "unclear-reference": Plan("no antecedent", 100, 2, 22),
+    "wrong-connective": Plan("wrong connective", 90, np.inf, 10_000),
+}
+COST = 3.0
+
+
+class Proposal(NamedTuple):
+    """One sentence's best candidates, each with the tables' odds."""
+
+    draft: Draft
+    spot: Spot
+    candidates: list[tuple[Any, float]]
+
+
+def readable(model: Model, source: Source) -> Draft:
+    draft = draft_of(model, source)
+    draft.context = DocumentContext(Reader(language_model()), draft.document)
+    return draft
+
+
+def proposals_of(rule: str, draft: Draft, spot: Spot, above: float) -> Iterable[Proposal]:
+    proposed = SEARCHES[rule].proposed(draft, above, READ_A_SENTENCE)
+    for sentence, own in groupby(proposed, key=lambda pair: pair[0].sentence):
+        yield Proposal(draft, spot._replace(sentence=sentence), list(own))
+
+
+def examples_of(
+    rule: str, model: Model, sources: Sequence[Source], drafts: Sequence[Draft], thousands: float
+) -> tuple[Examples, float]:
+    """With the odds above which the tables propose a candidate."""
+    plan, search, examples = PLANS[rule], SEARCHES[rule], Examples()
+    rng = np.random.default_rng(0)
+    sound = [
+        proposal
+        for source, draft in zip(sources, drafts, strict=True)
+        for proposal in proposals_of(rule, draft, Spot(source.id, "", 0), -np.inf)
+    ]
+    sound.sort(key=lambda proposal: -proposal.candidates[0][1])
+    sound = sound[: int(min(len(sound), plan.screened * thousands))]
+    screen = sound[-1].candidates[0][1] if search.tables else -np.inf
+    for rank, (draft, spot, candidates) in enumerate(sound, start=1):
+        if rng.random() < (chance := min(1, plan.certain / rank)):
+            for candidate, odds in (pair for pair in candidates if pair[1] >= screen):
+                examples.add(search.read(draft, candidate, odds), [False], [spot], 1 / chance)
+    plantings = (
+        (planted, original)
+        for source, original in zip(sources, drafts, strict=True)
+        if (planted := Planter(source, sources, rng).plant(plan.fault))
+    )
+    for planted, original in islice(plantings, plan.plantings):
+        draft = readable(model, planted.source)
+        draft.focus, spot = planted.at[:1], Spot(planted.source.id, plan.fault, planted.at[0])
+        for candidate, odds in search.proposed(draft, screen, READ_A_SENTENCE):
+            is_right = is_cure(rule, planted, original, candidate)
+            examples.add(search.read(draft, candidate, odds), [is_right], [spot])
+    return examples, screen
+
+
+def fitted(rule: str, examples: Examples, screen: float, thousands: float) -> Judge:
+    judge = with_threshold(fit_linear(examples, COST), examples, FALSE_ALARMS[rule] * thousands)
+    return replace(judge, screen=screen)
+
+
+def main() -> None:
+    parser = arguments(__doc__)
+    parser.add_argument("--dev", type=int, default=250, help="documents")
+    args, model = parser.parse_args(), segue.load("light")
+    sources = list(islice(read_sources(args.data, "dev", WORDS), args.dev))
+    thousands = sum(source.words for source in sources) / 1000
+    with kept_readings(args.cache):
+        drafts = [readable(model, source) for source in sources]
+        for rule in PLANS:
+            examples, screen = examples_of(rule, model, sources, drafts, thousands)
+            save({f"{rule}/context": fitted(rule, examples, screen, thousands)})
+
+
+if __name__ == "__main__":
+    main()
