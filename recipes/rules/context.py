@@ -45,6 +45,7 @@ class Plan(NamedTuple):
     """Sentences in 1,000 words of sound text that the tables propose."""
     certain: int
     """So many of the strongest are all read. The n-th is read with a chance of `certain` / n."""
+    documents: int = 250
 
 
 PLANS = {
@@ -52,7 +53,7 @@ PLANS = {
     "off-topic": Plan("intruder", 36, 2, 12),
     "misplaced-paragraph": Plan("moved paragraph", 30, 2, 8),
     "unclear-reference": Plan("no antecedent", 100, 2, 22),
-    "wrong-connective": Plan("wrong connective", 90, np.inf, 10_000),
+    "wrong-connective": Plan("wrong connective", 90, np.inf, 10_000, 170),
 }
 COST = 3.0
 
@@ -115,14 +116,12 @@ def fitted(rule: str, examples: Examples, screen: float, thousands: float) -> Ju
 
 
 def main() -> None:
-    parser = arguments(__doc__)
-    parser.add_argument("--dev", type=int, default=250, help="documents")
-    args, model = parser.parse_args(), segue.load("light")
-    sources = list(islice(read_sources(args.data, "dev", WORDS), args.dev))
-    thousands = sum(source.words for source in sources) / 1000
+    args, model = arguments(__doc__).parse_args(), segue.load("light")
     with kept_readings(args.cache):
-        drafts = [readable(model, source) for source in sources]
-        for rule in PLANS:
+        for rule, plan in PLANS.items():
+            sources = list(islice(read_sources(args.data, "dev", WORDS), plan.documents))
+            thousands = sum(source.words for source in sources) / 1000
+            drafts = [readable(model, source) for source in sources]
             examples, screen = examples_of(rule, model, sources, drafts, thousands)
             save({f"{rule}/context": fitted(rule, examples, screen, thousands)})
 

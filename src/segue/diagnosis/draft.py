@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Container, Sequence
 from enum import IntEnum
-from segue.core.lazy import cached_property
 from itertools import islice, pairwise, starmap
 
 import numpy as np

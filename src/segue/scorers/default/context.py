@@ -7,8 +7,8 @@ import numpy as np
 from segue.core.arrays import Floats
 from segue.core.document import Document
 from segue.core.evidence import Passage
-from segue.pretrained.decoder.run import OPENING_TOKENS, Chain, Segment
 from segue.core.lazy import cached_property
+from segue.pretrained.decoder.run import OPENING_TOKENS, Chain, Segment
 from segue.scorers.default.places import places_of
 from segue.scorers.default.reading import Reader, Reading
 
