@@ -17,7 +17,7 @@ from scipy.stats import spearmanr
 import segue
 from benchmarks.behaviour import behaviour_rows
 from benchmarks.common import arguments, corpus, print_table, prose_windows, with_parses
-from recipes.summary import agreement, fit_condition, read_summeval
+from recipes.light.summary import agreement, fit_condition, read_summeval
 from segue.evaluation.shuffles import Protocol, measure, summarise
 from segue.reading.record import Record
 from segue.scorers.light.encoder import Encoded, Encoder

@@ -5,6 +5,7 @@ import json
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -92,3 +93,15 @@ def _passages_of(source: Source, fewest: int, most: int) -> Iterator[Passage]:
             far = texts[: max(0, span.start - 10)] + texts[span.stop + 10 :]
             neighbours = tuple(text for text in far if 5 <= len(text.split()) <= 30)
             yield Passage(source, Document(sentences), neighbours)
+
+
+def starts(own: list[Source], count: int, most: int) -> Iterator[Document]:
+    """Texts as they were written, headings and lists too, up to `most` sentences."""
+    documents = (source.document() for source in own)
+    for document in islice((d for d in documents if len(d) >= 4), count):
+        yield cut(document, most)
+
+
+def cut(document: Document, length: int) -> Document:
+    sentences = document.sentences[:length]
+    return replace(document, sentences=sentences, blocks=document.blocks[: sentences[-1].block + 1])

@@ -80,13 +80,15 @@ class Model:
         last: int | None = None,
         best: int = 1,
         paragraphs: bool = False,
+        effort: float = 1,
         markup: Markup | None = None,
     ) -> Ordering:
         """Put sentences in order. The order that they come in makes no difference.
 
         `documents` are their sources, each a text or `{"id", "date", "text"}`. `first` and `last`
         fix the items with those indices. `best` asks for that many candidates. With `paragraphs`,
-        each item is a paragraph, and stays whole. With `markup`, `sentences` may be a document as
+        each item is a paragraph, and stays whole. `effort` trades time for quality: at 0 the
+        language model has no say. With `markup`, `sentences` may be a document as
         one string, whose headings, lists and code stay in place; `rewritten` is the new document.
         """
         if (isinstance(sentences, str) and markup is None) or isinstance(documents, str):
@@ -94,7 +96,7 @@ class Model:
         record = as_record(sentences, markup or "auto")
         if documents is not None:
             record = replace(record, documents=source_documents(documents))
-        options = OrderOptions(method, first, last, best, paragraphs)
+        options = OrderOptions(method, first, last, best, paragraphs, effort)
         return _warned(self.order_records([record], options)[0])
 
     def save(self, folder: str | PathLike[str]) -> None:
@@ -143,6 +145,7 @@ class Model:
             id=record.id,
             score=verdict.score,
             reason=verdict.reason,
+            aspects=dict(verdict.aspects),
             n_sentences=len(verdict.document),
             signature=self.signature(record),
             warnings=verdict.document.warnings,

@@ -11,7 +11,7 @@ from segue.reading.fields import find_field
 from segue.reading.record import BadRecord, Record
 
 Row = dict[str, Any]
-_LEFT_OUT_IF_EMPTY = frozenset({"warnings", "candidates", "support", "rewritten"})
+_LEFT_OUT_IF_EMPTY = frozenset({"aspects", "warnings", "candidates", "support", "rewritten"})
 
 
 @dataclass(frozen=True)

@@ -62,6 +62,9 @@ def order(
     last: Annotated[int | None, Option(min=0, metavar="INDEX", help="Fix this item last.")] = None,
     best: Annotated[int, Option(metavar="K", help="Give the K best orders, with scores.")] = 1,
     paragraphs: Annotated[bool, Option("--paragraphs", help="Order whole paragraphs.")] = False,
+    effort: Annotated[
+        float, Option(help="How much the language model reads: 0 is quickest, and more is better.")
+    ] = 1,
     format: Annotated[
         OrderFormat,
         Option("--format", "-f", help="text is the reordered document, in its own markup."),
@@ -81,7 +84,7 @@ def order(
         from segue.reporting.formats import write_csv, write_json_lines
         from segue.reporting.terminal import write_orders, write_texts
 
-        options = OrderOptions(method, first, last, best, paragraphs)
+        options = OrderOptions(method, first, last, best, paragraphs, effort)
         records = current.read(paths, reading)
         if documents:
             records = with_documents(records, read_documents(current.read(documents), paths))

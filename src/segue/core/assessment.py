@@ -1,6 +1,7 @@
 """What a scorer makes of one annotated document. Every verb is answered from it."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,8 @@ class Budget(NamedTuple):
     """Of the moves that `rough_totals` favours."""
     places: int | None = None
     """Of the places where a sentence could stand. None is all of them."""
+    trust_in_tables: float = 0.0
+    """What the tables' own value of a proposed order counts beside its terms."""
 
 
 class Assessment(ABC):
@@ -69,6 +72,14 @@ class Assessment(ABC):
     @abstractmethod
     def tables(self) -> Tables:
         """What ordering searches."""
+
+    def tables_at(self, effort: float) -> Tables:
+        """Better tables, where time can buy them. An effort of 1 is the usual."""
+        return self.tables()
+
+    def aspects(self) -> Mapping[str, float]:
+        """For each aspect that it tells apart, the score if all the others were typical."""
+        return {}
 
     @abstractmethod
     def terms(self) -> list[Term]:

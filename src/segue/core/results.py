@@ -27,6 +27,9 @@ class Score:
     score: float | None
     """From 0 to 1, higher for a text that hangs together better; or None, with a `reason`."""
     reason: str | None = None
+    aspects: dict[str, float] = field(default_factory=dict, hash=False)
+    """Flow, wording and repetition, each as the score that the text would get if the others were
+    typical. Empty for a model that does not tell them apart."""
     n_sentences: int
     signature: str
     """Names all that decides the number."""

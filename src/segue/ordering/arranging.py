@@ -19,6 +19,7 @@ from segue.ordering.sources.published import published_order
 from segue.reading.record import Record
 from segue.version import __version__
 
+_USUAL_LENGTH = 8
 _EMPTY_SOURCES = "the source documents hold no sentences"
 
 
@@ -38,7 +39,7 @@ def search(assessment: Assessment, items: Items, options: OrderOptions) -> Ints:
     first, last = items.pinned(options.first, options.last)
     if len(items) < 2:
         return np.arange(len(items))[None]
-    tables = items.tables(assessment)
+    tables = items.tables(assessment, options.effort)
     if assessment.tables_are_odds:
         tables = consensus_tables(tables)
 
@@ -47,8 +48,14 @@ def search(assessment: Assessment, items: Items, options: OrderOptions) -> Ints:
 
     if (budget := assessment.budget.orders) is None:
         return best_orders(tables, options.best, rescore=rescore, first=first, last=last)
+    # The work grows with the length, and one changed link matters less in a long text.
+    budget = round(budget * options.effort * min(1, _USUAL_LENGTH / len(assessment.document)))
     proposed = best_orders(tables, max(budget, options.best), first=first, last=last)
-    return best_first(proposed, rescore(proposed))[: options.best] if budget else proposed
+    if budget < 2:
+        return proposed
+    trust = assessment.budget.trust_in_tables / len(assessment.document)  # totals are means
+    merits = rescore(proposed) + trust * tables.totals(proposed)
+    return best_first(proposed, merits)[: options.best]
 
 
 def _by_model(

@@ -38,8 +38,8 @@ class Items:
             [[i for item in order for i in self.groups[item]] for order in orders.tolist()]
         )
 
-    def tables(self, assessment: Assessment) -> Tables:
-        tables = assessment.tables()
+    def tables(self, assessment: Assessment, effort: float = 0) -> Tables:
+        tables = assessment.tables_at(effort)
         return tables if len(self) == len(self.document) else tables.grouped(self.groups)
 
     def pinned(self, first: int | None, last: int | None) -> tuple[int | None, int | None]:

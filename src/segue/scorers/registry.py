@@ -13,6 +13,8 @@ from segue.scorers.storage import BUNDLED, ModelState, read_model
 
 KINDS = {
     "default": "light.scorer:LightScorer",  # as it was named when it was first saved
+    "context": "default.scorer:DefaultScorer",
+    "context-summary": "summary.in_context:ContextSummaryScorer",
     "fast": "fast.scorer:FastScorer",
     "grid": "grid.scorer:GridScorer",
     "linked": "german.scorer:GermanScorer",
@@ -22,11 +24,9 @@ KINDS = {
     "lsa": "baselines.scorer:LsaScorer",
 }
 """By the `kind` in `model.json`. Imported on demand, so that none pays for another's libraries."""
-ALIASES = {"default": "light"}
-"""Further names of bundled folders."""
 _UNTRAINED = ("graph", "overlap")
 _SUFFIXES = tuple(f"-{code}" for code in LANGUAGES)
-NAMES = sorted({*ALIASES, *_UNTRAINED, *(n for n in BUNDLED if not n.endswith(_SUFFIXES))})
+NAMES = sorted({*_UNTRAINED, *(n for n in BUNDLED if not n.endswith(_SUFFIXES))})
 
 
 def load_scorer(
@@ -37,7 +37,7 @@ def load_scorer(
         return build_scorer(ModelState(str(name), code), str(name), pipeline)
     if name in NAMES:
         origin, title = str(name), _bundled_title(str(name), code)
-        folder = BUNDLED[ALIASES.get(title, title)]
+        folder = BUNDLED[title]
     elif (folder := Path(name)).is_dir():
         origin, title = str(folder.resolve()), folder.resolve().name
     else:
@@ -81,6 +81,6 @@ def _bundled_title(name: str, language: str) -> str:
     suffix = "" if language == "en" else f"-{language}"
     # Where a language has no default model of its own, its grid stands in.
     for stand_in in [name, "grid"] if name == "default" else [name]:
-        if (title := stand_in + suffix) in BUNDLED or title in ALIASES:
+        if (title := stand_in + suffix) in BUNDLED:
             return title
     raise SetupError(f"there is no bundled {name!r} model for {get_language(language).name}")

@@ -1,8 +1,9 @@
 """What a kind of model supplies: `assess`, `fit`, and a statement of what else it can do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
+from types import MappingProxyType
 from typing import Any, NamedTuple, Self
 
 from segue.annotation.annotator import Annotator, is_parsed, segment
@@ -29,10 +30,12 @@ class Verdict(NamedTuple):
     document: Document
     score: float | None
     reason: str | None = None
+    aspects: Mapping[str, float] = MappingProxyType({})
 
     @classmethod
     def of(cls, assessment: Assessment) -> Self:
-        return cls(assessment.document, assessment.scores(assessment.written)[0], assessment.reason)
+        score, reason = assessment.scores(assessment.written)[0], assessment.reason
+        return cls(assessment.document, score, reason, {} if reason else assessment.aspects())
 
 
 class Scorer(ABC):

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from segue.core.errors import SegueError
 from segue.core.limits import MAX_ORDERS
-from segue.ordering.options import METHODS
+from segue.ordering.options import METHODS, MOST_EFFORT
 from segue.reading.record import Markup
 
 
@@ -30,6 +30,7 @@ class OrderingOptions(Options):
     first: int | None = Field(None, ge=0, description="The index of the item to fix first.")
     last: int | None = Field(None, ge=0, description="The index of the item to fix last.")
     best: int = Field(1, ge=1, le=MAX_ORDERS, description="How many orders to give.")
+    effort: float = Field(1, ge=0, le=MOST_EFFORT, description="How much a language model reads.")
     paragraphs: bool = Field(False, description="Order whole paragraphs.")
 
 
@@ -78,7 +79,8 @@ _FIX = _or_null(
 )
 _ERROR = _object("error", id=_ID, error=_STRING)
 _COMMON = {"id": _ID, "score": _SCORE, "signature": _STRING, "warnings": _list(_STRING)}
-_SCORED = {**_COMMON, "reason": _REASON, "n_sentences": _INTEGER}
+_ASPECTS = {"type": "object", "additionalProperties": {"type": "number"}}
+_SCORED = {**_COMMON, "reason": _REASON, "aspects": _ASPECTS, "n_sentences": _INTEGER}
 SCORE_ROW = _object("id score n_sentences signature", **_SCORED)
 ORDER_ROW = _object(
     "id order sentences",

@@ -25,8 +25,11 @@ class Calibration:
     gap: float = 0.5
     """How far the median shuffle falls below it."""
 
+    def typical_at(self, n_sentences: int | Ints) -> Floats:
+        return np.interp(np.log(n_sentences), np.log(self.lengths), self.typical)
+
     def scores(self, values: Floats, n_sentences: int | Ints) -> Floats:
-        typical = np.interp(np.log(n_sentences), np.log(self.lengths), self.typical)
+        typical = self.typical_at(n_sentences)
         steps = (values - typical) / self.gap * (logit(TYPICAL_SCORE) - logit(SHUFFLED_SCORE))
         # Tails that flatten slowly keep extreme texts from rounding to a tie at 0 or 1.
         return expit(8 * np.arcsinh((steps + logit(TYPICAL_SCORE)) / 8))

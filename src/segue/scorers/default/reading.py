@@ -40,6 +40,28 @@ class Reading:
             seen.add(token)
         return firsts
 
+    @property
+    def is_fresh(self) -> Floats:
+        """0 for each token that goes on as the context already did after the token before it.
+        To name a thing again is cohesion, and to carry a phrase on is only copying."""
+        return 1 - self._is_repeated(2)
+
+    @property
+    def repeated_share(self) -> float:
+        """Of its runs of three tokens, those that were read before."""
+        return float(self._is_repeated(3).sum() / max(len(self.chain[-1]) - 2, 1))
+
+    def _is_repeated(self, size: int) -> Floats:
+        def runs(tokens: Segment) -> Iterator[Segment]:
+            return zip(*(tokens[start:] for start in range(size)), strict=False)
+
+        seen = {run for segment in self.chain[1:-1] for run in runs(segment)}
+        repeated = np.zeros(len(self.chain[-1]))
+        for last, run in enumerate(runs(self.chain[-1]), start=size - 1):
+            repeated[last] = run in seen
+            seen.add(run)
+        return repeated
+
 
 class Reader:
     def __init__(self, model: LanguageModel) -> None:

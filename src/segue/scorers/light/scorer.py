@@ -23,6 +23,12 @@ from segue.scorers.storage import ModelState
 _GRID_OPTIONS = ("length", "syntax", "salience", "modifiers", "coreference", "features")
 
 
+def check_options(options: TrainOptions) -> None:
+    for name in _GRID_OPTIONS:
+        if getattr(options, name, None) not in (None, ()):
+            raise SetupError(f"--{name} is an option of grid models; add --model grid")
+
+
 class LightScorer(Scorer):
     uses_onnx = True
 
@@ -55,9 +61,7 @@ class LightScorer(Scorer):
         return LightAssessment(evidence, self.mixture, self.calibration)
 
     def fit(self, records: Sequence[Record], options: TrainOptions) -> ModelState:
-        for name in _GRID_OPTIONS:
-            if getattr(options, name, None) not in (None, ()):
-                raise SetupError(f"--{name} is an option of grid models; add --model grid")
+        check_options(options)
         if options.signal(records) != "orders":
             return self.fit_judgements(records, options)
         if options.metric or options.ranks not in (None, "standard"):

@@ -1,4 +1,4 @@
-"""The `summary` scorer: the signals of `light` weighed for generated text, and some of its own."""
+"""The `summary-1` scorer: the signals of `light` weighed for generated text, and its own."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -38,6 +38,10 @@ REASONS = {
 _PLAIN_FAULT = 0.6
 
 
+def has_source(record: Record) -> bool:
+    return bool((record.source or "").strip())
+
+
 class SummaryAssessment(LightAssessment):
     def __init__(
         self,
@@ -50,8 +54,11 @@ class SummaryAssessment(LightAssessment):
         self.alignment = alignment
 
     def signals(self, arrangement: Arrangement) -> Columns:
-        own = {name: values[arrangement.orders] for name, values in self._of_sentences.items()}
-        return super().signals(arrangement) | own | self._of_alignment(arrangement.orders)
+        return super().signals(arrangement) | self.faults(arrangement.orders)
+
+    def faults(self, orders: Ints) -> Columns:
+        own = {name: values[orders] for name, values in self._of_sentences.items()}
+        return own | self._of_alignment(orders)
 
     def words_for(self, signal: str, place: int) -> str:
         if signal not in REASONS:
@@ -114,7 +121,7 @@ class SummaryScorer(LightScorer):
 
     def fit_judgements(self, records: Sequence[Record], options: TrainOptions) -> ModelState:
         """Refits the weights for sources if every record has one, and those without if not."""
-        sourced = all((record.source or "").strip() for record in records)
+        sourced = all(map(has_source, records))
         condition = "with_source" if sourced else "text_alone"
         base = Mixture(**self.state.settings[condition]["mixture"])
         records = records if sourced else [replace(record, source=None) for record in records]
@@ -123,6 +130,4 @@ class SummaryScorer(LightScorer):
         return replace(self.state, settings=settings, card=card)
 
     def signature(self, record: Record) -> str:
-        return (
-            f"{super().signature(record)}|source:{'yes' if (record.source or '').strip() else 'no'}"
-        )
+        return f"{super().signature(record)}|source:{'yes' if has_source(record) else 'no'}"

@@ -1,6 +1,6 @@
-"""Fit the `summary` model's few mixing weights on SummEval's expert ratings of coherence.
+"""Fit the `summary-1` model's few mixing weights on SummEval's expert ratings of coherence.
 
-python -m recipes.summary --data DIR
+python -m recipes.light.summary --data DIR
 
 It prints figures that are cross-validated by article, then bundles the weights fitted on all.
 """
@@ -130,7 +130,7 @@ def main() -> None:
         settings[name], predicted = fit_condition(light, rated, with_source)
         print("{}: Spearman {:.3f}, Kendall {:.3f}".format(name, *agreement(predicted, rated)))
     card = Path(__file__).with_name("summary-card.md").read_text(encoding="utf-8")
-    write_model(ModelState("summary", settings=settings, card=card), BUNDLED["summary"])
+    write_model(ModelState("summary", settings=settings, card=card), BUNDLED["summary-1"])
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""The default model beside `light`: see `__main__`."""

@@ -1,0 +1,47 @@
+"""The default model's figures, with `light` and a text's length beside them.
+
+python -m benchmarks.default --data DIR [--parts people pairs ...] [--scale 1]
+
+Large sets are sampled, and `--scale` multiplies the samples. At 1 the language model reads about
+1.3 million tokens, which are kept in the cache.
+The parts `machine` and `speed` need PyTorch and transformers.
+"""
+
+import warnings
+from contextlib import nullcontext
+
+import segue
+from benchmarks.common import arguments, print_table
+from benchmarks.default import behaviour, orders, people, speed
+from benchmarks.default.run import Run
+from recipes.default.kept import keeping_readings
+
+PARTS = {
+    "people": (("Spearman with people", "texts", "default", "light", "length"), people.ratings),
+    "summary": (("SummEval, cross-validated", "texts", "summary", "summary-1"), people.summaries),
+    "pairs": (("the better text wins, %", "pairs", "default", "light", "longer"), people.pairs),
+    "shuffles": (("the original wins, %", "texts", "default", "light"), orders.shuffles),
+    "orders": (("Kendall's tau", "texts", "default", "--effort 0", "light"), orders.taus),
+    "bands": (("called disjointed, %", "texts", "default", "light"), behaviour.bands),
+    "length": (("by length", "texts", "default", "light"), behaviour.lengths),
+    "junk": (("below 95% of real texts, %", "texts", "default", "light"), behaviour.junk),
+    "machine": (("beats the real text, %", "texts", "default", "light"), behaviour.continuations),
+    "speed": (("speed and memory", "measured"), speed.rows),
+}
+
+
+def main() -> None:
+    parser = arguments(__doc__)
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--scale", type=float, default=1)
+    chosen = parser.parse_args()
+    warnings.simplefilter("ignore", segue.SegueWarning)
+    run = Run(chosen.data, chosen.scale, [segue.load("default"), segue.load("light")])
+    for part in chosen.parts:
+        header, rows = PARTS[part]
+        with nullcontext() if part == "speed" else keeping_readings():
+            print_table(header, rows(run))
+
+
+if __name__ == "__main__":
+    main()

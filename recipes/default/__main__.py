@@ -1,0 +1,160 @@
+"""Train the default model: its probes, its weights, its scales and its odds of orders.
+
+python -m recipes.default --data DIR
+
+The language model reads about 750,000 tokens, an hour's work for one core. What it computes is
+kept in the cache, so a second run takes a few minutes.
+"""
+
+import argparse
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from recipes.default import probing, scaling
+from recipes.default.kept import keeping_readings
+from recipes.default.lessons import lessons
+from recipes.default.measuring import Contrast, Measurer, vector
+from recipes.default.mixing import Comparisons, fit_weights, rated_pairs
+from recipes.default.model_labels import (
+    generated_examples,
+    generated_work,
+    labelled,
+    written_lessons,
+)
+from recipes.default.passages import cut, sources, starts
+from segue.core.errors import SegueWarning
+from segue.pretrained.decoder.language_model import language_model
+from segue.reading.record import Record
+from segue.scorers.common.calibration import Calibration
+from segue.scorers.default.assessment import DefaultAssessment
+from segue.scorers.default.damage import REORDERINGS, Variant
+from segue.scorers.default.order_odds import order_signals
+from segue.scorers.default.reading import Reader
+from segue.scorers.default.scorer import SETTING, as_setting
+from segue.scorers.default.signals import SIGNALS
+from segue.scorers.default.weighing import Weighing
+from segue.scorers.light.order_odds import PARTS, fit_order_weights
+from segue.scorers.storage import BUNDLED, ModelState, write_model
+
+Lessons = list[tuple[str, list[Variant]]]
+PAIRED = {"prose": 100, "written": 50}
+"""Of so many passages, every pair of sentences is read, to learn the odds of orders."""
+STARTS_A_FILE, START_LENGTHS = 2, (2, 3, 4, 6, 8, 12, 20)
+PLAINLY_LOW_SHARE = 0.03
+_USUAL_LENGTH = 5  # differences are put as sums over this many sentences
+FOLDER = BUNDLED["light"].parents[2] / "default" / "bundled" / "default"
+
+
+def examples(taught: dict[str, Lessons]) -> Iterator[probing.Example]:
+    for source, own in taught.items():
+        for at, (work, lesson) in enumerate(own):
+            yield from probing.examples_of(source, work, lesson)
+            if at < PAIRED[source]:
+                yield from probing.pair_examples(source, work, lesson[0].sentences)
+    yield from generated_examples()
+
+
+def fit_mix(measurer: Measurer, taught: dict[str, Lessons]) -> Weighing:
+    prose, written = (
+        [contrast for lesson in taught[source] for contrast in measurer.contrasts(*lesson)]
+        for source in ("prose", "written")
+    )
+    sound = [contrast.sound for contrast in prose if contrast.kind == probing.SOUND]
+    seen = {
+        name: np.concatenate([signals[name][0, int(signal.of_link) :] for signals in sound])
+        for name, signal in SIGNALS.items()
+    }
+    typical = {name: float(values.mean()) for name, values in seen.items()}
+
+    def margins(contrasts: Sequence[Contrast]) -> np.ndarray:
+        return np.array(
+            [
+                (vector(c.sound, typical) - vector(c.damaged, typical)) * c.sound["follows"].size
+                for c in contrasts
+                if c.kind != probing.SOUND
+            ]
+        )
+
+    originals = np.array([vector(signals, typical) for signals in sound])
+    shuffles = np.array([vector(c.damaged, typical) for c in prose if c.kind == "shuffle"])
+    texts = labelled("generated")
+    generated = np.array(
+        [vector(measurer.written(t["sentences"], generated_work(t)), typical) for t in texts]
+    )
+    ratings = np.array([text["rating"] for text in texts])
+    sets = [
+        Comparisons(margins([c for c in prose if c.kind in REORDERINGS]), 1),
+        Comparisons(margins([c for c in prose if c.kind not in REORDERINGS]), 0.3),
+        Comparisons(margins(written), 0.3),
+        # Sound texts over other texts' shuffles, which keeps genre out of the score.
+        Comparisons(_USUAL_LENGTH * np.vstack(originals[:, None] - shuffles), 1),
+        Comparisons(_USUAL_LENGTH * rated_pairs(generated, ratings, np.zeros(len(texts))), 1),
+    ]
+    weights = fit_weights(sets, 3 * originals.std(axis=0))
+    return Weighing(
+        weights=dict(zip(SIGNALS, weights.tolist(), strict=True)),
+        typical=typical,
+        plainly_low={n: float(np.quantile(own, PLAINLY_LOW_SHARE)) for n, own in seen.items()},
+    )
+
+
+def fit_orders(measurer: Measurer, taught: dict[str, Lessons]) -> dict[str, float]:
+    signals = [
+        order_signals(measurer.evidence(Record(sentences=lesson[0].sentences), work))
+        for source, own in taught.items()
+        for work, lesson in own[: PAIRED[source]]
+    ]
+    return fit_order_weights(signals, {f"{part}: light": 1.0 for part in PARTS})
+
+
+def fit_scales(
+    measurer: Measurer, weighing: Weighing, data: Path, prose: Lessons
+) -> tuple[Weighing, Calibration]:
+    documents = [
+        document
+        for own in sources(data, "dev").values()
+        for document in starts(own, STARTS_A_FILE, START_LENGTHS[-1])
+    ]
+    evidences = [measurer.evidence(Record(document=document)) for document in documents]
+    weighing = scaling.with_links(weighing, evidences)
+
+    def total(record: Record, work: str | None = None) -> float:
+        assessment = DefaultAssessment(measurer.evidence(record, work), weighing, Calibration())
+        return float(assessment.totals(assessment.written)[0])
+
+    totals = [
+        (length, total(Record(document=cut(document, length))))
+        for document in documents
+        for length in START_LENGTHS
+        if length <= len(document)
+    ]
+    passages = [total(Record(sentences=lesson[0].sentences), work) for work, lesson in prose]
+    return weighing, scaling.calibration(totals, np.array(passages))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True)
+    data = parser.parse_args().data
+    warnings.simplefilter("ignore", SegueWarning)
+    prose = [(passage.source.id, copies) for passage, copies in lessons(data, "train")]
+    taught = {"prose": prose, "written": written_lessons()}
+    with keeping_readings():
+        measurer = Measurer(*probing.fit_probes(list(examples(taught)), Reader(language_model())))
+        weighing = replace(fit_mix(measurer, taught), order_weights=fit_orders(measurer, taught))
+        weighing, calibration = fit_scales(measurer, weighing, data, prose)
+    state = ModelState(
+        SETTING,
+        settings={SETTING: as_setting(weighing, calibration)},
+        arrays=measurer.probes.arrays(),
+        card=Path(__file__).with_name("card.md").read_text(encoding="utf-8"),
+    )
+    write_model(state, FOLDER)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,53 @@
+"""Sets the scales that users see, on sound texts that nothing else was fitted to."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import logit
+
+from segue.core.arrays import Floats
+from segue.core.results import UNEVEN_FROM
+from segue.scorers.common.calibration import SHUFFLED_SCORE, TYPICAL_SCORE, Calibration
+from segue.scorers.common.link_scale import fit_link_scale
+from segue.scorers.default.evidence import ContextEvidence
+from segue.scorers.default.places import Joint
+from segue.scorers.default.weighing import Weighing, link_values
+
+DISJOINTED_SHARE = 0.05
+"""Of sound passages of four to seven sentences. Longer texts vary less, so fewer are called so."""
+_LENGTHS = (2, 3, 4, 6, 8, 12, 20, 40, 100)
+_MOST_EXCUSED = 0.85
+
+
+def with_links(weighing: Weighing, sound: Sequence[ContextEvidence]) -> Weighing:
+    """Each joint excuses enough for its links to average as much as those in a paragraph."""
+    values, joints = [], []
+    for evidence in sound:
+        places = evidence.places(len(evidence.document))
+        links = link_values(weighing.terms(evidence.signals(evidence.light.written), places))[0]
+        values += [link for link, place in zip(links, places, strict=True) if place.parent >= 0]
+        joints += [place.joint for place in places if place.parent >= 0]
+    by_joint = {joint: np.array(values)[np.array(joints) == joint] for joint in set(joints)}
+    plain = by_joint.pop(Joint.NOTHING)
+    typical, slope = fit_link_scale(plain)
+    shortfalls = {joint: np.maximum(typical - own, 0).mean() for joint, own in by_joint.items()}
+    needed = {j: (plain.mean() - own.mean()) / shortfalls[j] for j, own in by_joint.items()}
+    excuses = {str(j): float(np.clip(needed[j], 0, _MOST_EXCUSED)) for j in sorted(needed)}
+    return replace(weighing, excuses=excuses, typical_link=typical, link_slope=slope)
+
+
+def calibration(starts: Sequence[tuple[int, float]], passages: Floats) -> Calibration:
+    """From the totals of texts' starts at each length, and those of passages of a few sentences.
+
+    The median start scores 0.8 at any length, so that nothing is gained by cutting a text short.
+    """
+    lengths, totals = np.array(starts).T
+    seen = np.unique(lengths)
+    medians = np.array([np.median(totals[lengths == length]) for length in seen])
+    slope, level = np.polyfit(1 / seen, medians, 1)
+    typical = level + slope / np.array(_LENGTHS)
+    fall = np.median(passages) - np.quantile(passages, DISJOINTED_SHARE)
+    top = logit(TYPICAL_SCORE)
+    gap = fall * (top - logit(SHUFFLED_SCORE)) / (top - logit(UNEVEN_FROM))
+    return Calibration(list(_LENGTHS), typical.tolist(), float(gap))

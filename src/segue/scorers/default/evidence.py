@@ -1,0 +1,86 @@
+"""All that the default model learns of a document, in whatever order it is asked about."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from segue.core.arrays import Floats, Ints
+from segue.core.lazy import cached_property
+from segue.pretrained.decoder.run import Chain, Segment
+from segue.progress import track
+from segue.scorers.default.places import Place, places_of, plain_places
+from segue.scorers.default.probes import Probes
+from segue.scorers.default.reading import Reader
+from segue.scorers.default.signals import MEASURES, measures, read_signals
+from segue.scorers.light.assessment import LightAssessment
+from segue.scorers.light.evidence import Columns
+from segue.scorers.light.signals import SIGNALS as LIGHT_SIGNALS
+from segue.scorers.light.signals import Arrangement
+
+_SENTENCES_AT_ONCE = 12
+_LONG_WORK = 50  # batches; about a minute
+_SAID_BEFORE = ("same words", "same meaning")
+_SAME_ITEM_ABOVE = 0.75
+
+Asked = tuple[Chain, Segment | None]
+
+
+class ContextEvidence:
+    """Nothing is read until it is asked for, and only a few numbers are kept of a reading."""
+
+    def __init__(self, light: LightAssessment, reader: Reader, probes: Probes) -> None:
+        self.light, self.reader, self.probes = light, reader, probes
+        self.document = light.document
+        self.tokens = [reader.tokens(text) for text in self.document.texts]
+        self._measured: dict[Asked, Floats] = {}
+
+    @cached_property
+    def _places(self) -> list[Place]:
+        return places_of(self.document)
+
+    def places(self, count: int) -> list[Place]:
+        """The structure stays where it is when sentences move. An excerpt has none."""
+        return self._places if count == len(self.document) else plain_places(count)
+
+    def signals(self, orders: Ints) -> Columns:
+        """Orders by places."""
+        places = self.places(orders.shape[1])
+        return read_signals(self.measured(orders, places)) | self._light(orders)
+
+    def measured(self, orders: Ints, places: Sequence[Place]) -> Columns:
+        asked = [
+            each
+            for order in orders.tolist()
+            for each in self.reader.asked([self.tokens[i] for i in order], places)
+        ]
+        new = [each for each in dict.fromkeys(asked) if each not in self._measured]
+        starts = range(0, len(new), _SENTENCES_AT_ONCE)
+        doing = "reading (--model light is quicker)" if len(starts) > _LONG_WORK else "reading"
+        for start in track(starts, doing) if len(starts) > 1 else starts:
+            readings = self.reader.read(batch := new[start : start + _SENTENCES_AT_ONCE])
+            rows = map(measures, readings, self.probes.odds(readings))
+            self._measured.update(zip(batch, rows, strict=True))
+        table = np.array([self._measured[each] for each in asked]).reshape(*orders.shape, -1)
+        return dict(zip(MEASURES, np.moveaxis(table, -1, 0), strict=True))
+
+    def _light(self, orders: Ints) -> Columns:
+        """The light model's terms in three sums. It judges each pair of sentences by itself."""
+        signals = Arrangement(self.light.evidence, orders).signals()
+        sums = {name: np.zeros(orders.shape) for name in ("pair link", "pair order")}
+        for name, weight in self.light.mixture.weights.items():
+            if name in signals and LIGHT_SIGNALS[name].group != "repetition":
+                sums[light_group(name)] += weight * signals[name]
+        said = np.mean([signals[name] for name in _SAID_BEFORE], axis=0)
+        if orders.shape[1] == len(self.document):
+            is_parallel = np.array(
+                [self.document.block_of(i).depth > 0 for i in range(len(said[0]))]
+            )
+            said = np.where(is_parallel & (said < _SAME_ITEM_ABOVE), 0, said)
+        return sums | {"said before": -said}
+
+
+def light_group(name: str) -> str:
+    """The signal that one of the light model's counts in."""
+    if LIGHT_SIGNALS[name].group == "repetition":
+        return "said before"
+    return "pair link" if LIGHT_SIGNALS[name].of_link else "pair order"
