@@ -52,6 +52,9 @@ def sentence_spans(prose: str, language: Language) -> Iterator[Span]:
         if stop["closers"] is None:
             yield start, stop.end("wide")
             start = stop.end()
+        elif stop[0] == ". " and paragraph.plainly_ends_at(at := stop.start()):
+            yield start, at + 1
+            start = at + 2
         elif paragraph.ends_at(stop, start):
             yield start, stop.end("closers")
             start = stop.end()
@@ -62,6 +65,17 @@ class _Paragraph:
     def __init__(self, prose: str, language: Language) -> None:
         self.prose, self.language, self.uncased = prose, language, prose.islower()
         self._omits_spaces: bool | None = None
+
+    def plainly_ends_at(self, at: int) -> bool:
+        """A quick test that settles most full stops: an ordinary word before, a capital after."""
+        word = self.prose[max(at - _LONGEST_ABBREVIATION, 0) : at].rpartition(" ")[2]
+        return (
+            self.prose[at + 2].isupper()
+            and word.isalpha()
+            and len(word) > (1 if word.islower() else 5)
+            and (word := word.lower()) not in self.language.titles
+            and word not in self.language.abbreviations
+        )
 
     def ends_at(self, stop: re.Match[str], start: int) -> bool:
         """Whether the sentence that began at `start` ends at this stop."""

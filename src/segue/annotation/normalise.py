@@ -23,14 +23,14 @@ _MARK_AFTER_SPACE = re.compile(r"[',.;:!?%)\]](?:(?<= .)|(?<= [nN].))")
 
 def collapse_space(text: str) -> str:
     """Join wrapped lines and drop invisible marks, leaving the writer's characters alone."""
-    return text if _is_tidy(text) else " ".join(_ANY_INVISIBLE.sub("", text).split())
+    return text if is_tidy(text) else " ".join(_ANY_INVISIBLE.sub("", text).split())
 
 
 def normalise(text: str) -> str:
     """The form of a sentence that parsers and encoders see."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", _NOT_PLAIN.sub(lambda mark: _PLAIN[mark[0]], text))
-    if not _is_tidy(text):
+    if not is_tidy(text):
         text = " ".join(_CONTROL_OR_SURROGATE.sub(" ", text).split())
     text = text.replace("``", '"').replace("''", '"')
     if "-" in text:
@@ -40,6 +40,6 @@ def normalise(text: str) -> str:
     return text.replace("( ", "(").replace("[ ", "[").replace("$ ", "$")
 
 
-def _is_tidy(text: str) -> bool:
+def is_tidy(text: str) -> bool:
     """Single spaces between words, and nothing invisible: true of nearly every sentence."""
     return text.isprintable() and "  " not in text and text == text.strip()

@@ -2,10 +2,10 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 
 from segue.annotation.boundaries import sentence_spans
-from segue.annotation.normalise import collapse_space
+from segue.annotation.normalise import collapse_space, is_tidy
 from segue.core.blocks import HARD_STOP, Block, Span
 from segue.core.document import Sentence
 from segue.core.errors import SegueError
@@ -38,30 +38,27 @@ def split_blocks(
         if not block.is_prose:
             after_prose &= block.depth > 0
             continue
-        text = block.text
         if not spans:
             continue
         # A list belongs to the paragraph before it, however its items are spaced.
         paragraph += paragraph < 0 or not (by_line or (block.depth and after_prose))
         after_prose = True
-        inside_markup = _covered(block.styled)
-        for first, stop in spans:
-            start, end = block.source_of(first)[0], block.source_of(stop - 1)[1]
-            line, column = lines.place_of(start)
-            sentences.append(
-                Sentence(
-                    collapse_space(text[first:stop]),
-                    start,
-                    end,
-                    paragraph,
-                    block=index,
-                    line=line,
-                    column=column,
-                    margins=_margins(block, first, stop) if block.runs else (0, 0),
-                    tied=bool(block.styled) and inside_markup(first),
-                )
-            )
+        sentences += _placed(block, spans, index, paragraph, lines)
     return sentences
+
+
+def _placed(
+    block: Block, spans: Sequence[Span], index: int, paragraph: int, lines: LineCounter
+) -> Iterator[Sentence]:
+    tidied = str if is_tidy(block.text) else collapse_space
+    for first, stop in spans:
+        if block.runs:
+            start, end = block.source_of(first)[0], block.source_of(stop - 1)[1]
+            markup = _margins(block, first, stop), _is_inside(block.styled, first)
+        else:
+            start, end, markup = block.start + first, block.start + stop, ((0, 0), False)
+        text, place = tidied(block.text[first:stop]), lines.place_of(start)
+        yield Sentence(text, start, end, paragraph, (), (), (), index, *place, *markup)
 
 
 def has_words(text: str) -> bool:
@@ -94,14 +91,10 @@ def _margins(block: Block, first: int, stop: int) -> Span:
     )
 
 
-def _covered(spans: Sequence[Span]) -> Callable[[int], bool]:
-    """Tells whether an index lies in one of the spans, which are in order, and past its start."""
-
-    def is_covered(index: int) -> bool:
-        before = bisect_left(spans, (index,)) - 1
-        return before >= 0 and index < spans[before][1]
-
-    return is_covered
+def _is_inside(spans: Sequence[Span], index: int) -> bool:
+    """Whether the index lies in one of the spans, which are in order, and past its start."""
+    before = bisect_left(spans, (index,)) - 1
+    return before >= 0 and index < spans[before][1]
 
 
 def _masked(block: Block) -> str:

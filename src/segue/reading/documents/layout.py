@@ -48,6 +48,8 @@ class _Line(NamedTuple):
 
 def plain_blocks(text: str) -> list[Block]:
     """Join wrapped lines, part list items, and tell headings from prose."""
+    if _is_one_line_of_prose(text):
+        return [Block(text, end=len(text))]
     parts = list(steps(_parts(text)))
     chunks = [part for part in parts if isinstance(part, list)]
     punctuated = any(ends_sentence(line.text) for chunk in chunks for line in chunk)
@@ -88,6 +90,11 @@ def breaks_early(line: str, following: str, width: int) -> bool:
     """Wrapping cannot explain this line break, since the next word had room."""
     room = 0.85 * width - len(line) - len(following.split(maxsplit=1)[0])
     return width >= _NARROWEST_WRAP and room > 1 and not following[0].islower()
+
+
+def _is_one_line_of_prose(text: str) -> bool:
+    """True of most fields and paragraphs, which then need no look at their layout."""
+    return text[:1].isupper() and not text[-1].isspace() and text.isprintable()
 
 
 def _parts(text: str) -> Iterator[list[_Line] | Block]:
@@ -178,6 +185,8 @@ def _has_one_paragraph_a_line(lines: list[_Line]) -> bool:
 
 def _prose(lines: list[_Line], text: str, indents: list[int]) -> list[Block]:
     """Paragraphs and list items. `indents` are those of the lists that are open."""
+    if len(lines) == 1 and not indents and lines[0].text[0].isupper():
+        return [Block(lines[0].text, start=lines[0].start, end=lines[0].end)]
     line_is_paragraph = _has_one_paragraph_a_line(lines)
     markers = [BULLET.match(line.text) or NUMBER.match(line.text) for line in lines]
     counts = Counter(marker[0].strip() for marker in markers if marker)

@@ -2,6 +2,7 @@
 
 import html
 import re
+import sys
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -11,6 +12,7 @@ from segue.core.blocks import Block, Run, Span
 from segue.reading.documents.prose import unbroken_spans
 
 LINE_END = re.compile(r"\r\n?|\n")
+_LINE_WITH_END = re.compile(rf"[^\r\n]*+(?:{LINE_END.pattern})")
 _RESPELLED = re.compile(r"\r\n?|&#?\w{1,32};?")
 
 
@@ -18,22 +20,24 @@ class LineCounter:
     """Turns offsets into lines and columns, in one pass if they come in order."""
 
     def __init__(self, source: str) -> None:
-        self._source, self._has_returns = source, "\r" in source
+        self._source = source
         self._rewind()
 
     def _rewind(self) -> None:
-        self._offset, self._line = 0, 1
-        self._line_start = int(self._source.startswith("\ufeff"))  # editors do not show the mark
+        self._line, self._start = 0, 0
+        self._next = int(self._source.startswith("\ufeff"))  # editors do not show the mark
 
     def place_of(self, offset: int) -> Span:
-        if offset < self._offset:
+        if offset < self._start:
             self._rewind()
-        source, since = self._source, self._offset
-        if self._has_returns or source.find("\n", since, offset) >= 0:
-            for line_end in LINE_END.finditer(source, since, offset):
-                self._line, self._line_start = self._line + 1, line_end.end()
-        self._offset = offset
-        return self._line, offset - self._line_start + 1
+        while offset >= self._next:
+            self._line, self._start = self._line + 1, self._next
+            self._next = self._start_after(self._start)
+        return self._line, offset - self._start + 1
+
+    def _start_after(self, offset: int) -> int:
+        line_end = _LINE_WITH_END.match(self._source, offset)
+        return line_end.end() if line_end else sys.maxsize
 
 
 class Text:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from lxml.html.defs import tags as html_tags
@@ -143,6 +143,11 @@ def _parser(mdx: bool) -> MarkdownIt:
     }
 
     def extra(state: StateInline, silent: bool) -> bool:
+        if state.src[state.pos] in "![" and state.pos > _last_bracket(state.src):
+            if not silent:  # it opens nothing, which markdown-it would take long to find
+                state.push("text", "", 0).content = state.src[state.pos]
+            state.pos += 1
+            return True
         for pattern in extras.get(state.src[state.pos], ()):
             if match := pattern.match(state.src, state.pos, state.posMax):
                 if not silent and match.lastgroup:
@@ -160,6 +165,11 @@ def _parser(mdx: bool) -> MarkdownIt:
     parser.validateLink = lambda url: True  # type: ignore[method-assign]
     parser.normalizeLink = parser.normalizeLinkText = lambda url: url  # type: ignore
     return parser
+
+
+@lru_cache(maxsize=1)
+def _last_bracket(source: str) -> int:
+    return source.rfind("]")
 
 
 def _place(state: StateInline, silent: bool) -> bool:
