@@ -98,6 +98,7 @@ def test_one_sentence_a_line_is_one_paragraph():
         lambda text: text.replace(" ", "\u00a0"),
         lambda text: text.replace(" ", " \r\n", 5),
         lambda text: "\ufeff" + text,
+        lambda text: "\x1b[1;32m" + text.replace("shut.", "shut.\x1b[0m"),
         lambda text: unicodedata.normalize("NFD", text),
         lambda text: text.replace("'", "’").replace(' "', " “").replace('"', "”"),
         lambda text: text.replace("'s", " 's").replace(",", " ,"),

@@ -10,6 +10,7 @@ from segue.reading.documents.layout import EMOJI, RAISED_DIGITS
 _CLOSER = rf"""["')\]*_\u2019\u201d\u201c\u00bb\u00ab\u2020\u2021]
     | [ ]?\[(?:\d[\d,\s\u2013-]{{0,20}}|(?:note[ ]|nb[ ]|\^)\w+|[a-z]|[a-z ]{{3,20}}[ ]needed)\]
     | [{RAISED_DIGITS}](?:[,\u2013\u207b]?[{RAISED_DIGITS}])*
+    | \x1b\[[\d;]{{0,30}}m
     | [ ]?[{EMOJI}]+ | [ ]?[:;]-?[()DP](?!\S) | \s+(?:''|\))(?=\s)"""
 # It opens with a plain set of characters, since only then does the engine skip ahead quickly.
 # The closers are an atomic group: Python 3.11.2, Debian 12's, mismatches a possessive one.

@@ -13,6 +13,7 @@ _PLAIN = {
 _NOT_PLAIN = re.compile(f"[{''.join(_PLAIN)}]")
 _ANY_INVISIBLE = re.compile(f"[{_INVISIBLE}]")
 _CONTROL_OR_SURROGATE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff]")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,30}m")
 _TREEBANK_BRACKET = re.compile(r"-([LR])[RSC]B-", re.IGNORECASE)
 _DETACHED_FROM_LEFT = re.compile(
     r" (?=(?:n't|'(?:s|re|ve|ll|d|m))\b|[,.;:!?%)\]]+(?: |$|\"))", re.IGNORECASE
@@ -31,7 +32,7 @@ def normalise(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", _NOT_PLAIN.sub(lambda mark: _PLAIN[mark[0]], text))
     if not is_tidy(text):
-        text = " ".join(_CONTROL_OR_SURROGATE.sub(" ", text).split())
+        text = " ".join(_CONTROL_OR_SURROGATE.sub(" ", _COLOUR_CODE.sub("", text)).split())
     text = text.replace("``", '"').replace("''", '"')
     if "-" in text:
         text = _TREEBANK_BRACKET.sub(lambda side: "(" if side[1] in "Ll" else ")", text)

@@ -46,7 +46,7 @@ def _parser(mdx: bool) -> MarkdownIt:
 
 class _Reading:
     def __init__(self, source: str, mdx: bool) -> None:
-        self.source, self.mdx = source.replace("\0", "\ufffd"), mdx
+        self.source, self.mdx = source.replace("\0", " "), mdx
         first = int(source.startswith("\ufeff"))
         line_ends = [line_end.span() for line_end in LINE_END.finditer(source)]
         self.starts = [first, *(end for _, end in line_ends)]
