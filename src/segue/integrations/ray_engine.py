@@ -58,7 +58,7 @@ def connected(address: str | None, cpus: int | None = None) -> Iterator[None]:
             # Ray has no public switch for it. Should the name change, this fails and Ray stays off.
             with patch("ray._private.node.Node.start_api_server"):
                 ray.init("local", num_cpus=cpus, include_dashboard=False, **quiet)
-    except (OSError, ValueError, RuntimeError) as error:
+    except Exception as error:  # a start that times out raises a bare one
         action = f"join the Ray cluster at {address}" if address else "start Ray"
         raise SetupError(f"could not {action}: {_first_line(error)}") from error
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
