@@ -42,6 +42,7 @@ def slow(light_model):
 @pytest.fixture(scope="module")
 def home(running, light_model, slow):  # noqa: F811
     models = {"light": light_model, "overlap": segue.load("overlap"), "slow": slow}
+    models["summary-1"] = segue.load("summary-1")  # reads sources, and needs no language model
     with running(models, bytes=1_000_000) as client:
         yield str(client.base_url)
 
@@ -237,7 +238,7 @@ def test_a_summary_is_judged_with_its_source(page, light_model):
     page.keyboard.press("ArrowLeft")
     paste(page, source, into="Source text")
     expect(page.get_by_text("Judged as a summary of the source")).to_be_visible()
-    expect_score(page, segue.load("summary").score({"text": summary, "source": source}))
+    expect_score(page, segue.load("summary-1").score({"text": summary, "source": source}))
     button(page, "Remove the source").click()
     expect_score(page, light_model.score(summary))
 
