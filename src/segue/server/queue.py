@@ -16,10 +16,10 @@ from segue.core.errors import SegueError
 from segue.core.json_text import json_text
 from segue.core.limits import MAX_REQUEST_BYTES, MAX_REQUEST_SECONDS
 from segue.progress import hearing_progress
-from segue.server.answers import Asked
+from segue.server.answers import RequestData
 from segue.server.turns import OutOfTime, Stopped, Ticket, Turns
 
-Work = Callable[[Asked], Any]
+Work = Callable[[RequestData], Any]
 UPLOAD_PAUSE_SECONDS, UPLOAD_BYTES_A_SECOND = 10, 20_000
 _NEWS_SECONDS = 0.2
 _TRY_AGAIN = {"Retry-After": "1"}
@@ -117,7 +117,7 @@ class Queue:
             response.cancel()
 
 
-async def _read(request: Request, most_bytes: int) -> Asked:
+async def _read(request: Request, most_bytes: int) -> RequestData:
     too_large = HTTPException(413, f"the request is over the limit of {most_bytes:,} bytes")
     if int(request.headers.get("content-length", 0)) > most_bytes:
         raise too_large
@@ -132,7 +132,7 @@ async def _read(request: Request, most_bytes: int) -> Asked:
                 due = start + len(body) / UPLOAD_BYTES_A_SECOND
                 deadline.reschedule(min(now(), due) + UPLOAD_PAUSE_SECONDS)
         is_plain_text = request.headers.get("content-type", "").startswith("text/plain")
-        return Asked(bytes(body), dict(request.query_params), is_plain_text)
+        return RequestData(bytes(body), dict(request.query_params), is_plain_text)
     except ClientDisconnect:
         raise HTTPException(400, "the request was cut short") from None
     except TimeoutError:
@@ -142,7 +142,7 @@ async def _read(request: Request, most_bytes: int) -> Asked:
         body.clear()  # an error's traceback would hold it until the next collection
 
 
-def _respond(work: Work, asked: Asked) -> Response:
+def _respond(work: Work, asked: RequestData) -> Response:
     try:
         result = work(asked)
     except SegueError as error:

@@ -20,7 +20,7 @@ RANK_BANDS = _FIRST_RANK_BAND + np.concatenate(
 N_BANDS = int(RANK_BANDS[-1]) + 1
 
 
-class Reading(NamedTuple):
+class MentionStream(NamedTuple):
     """The mentions as a reader meets them in each of several orders, one order after another."""
 
     mention: Ints
@@ -29,19 +29,19 @@ class Reading(NamedTuple):
     """Where the mention's sentence stands in its order."""
 
 
-def read_in(orders: Ints, mention_counts: Ints) -> Reading:
+def read_in(orders: Ints, mention_counts: Ints) -> MentionStream:
     """`mention_counts` has each sentence's; mentions are numbered in the written order."""
     counts = mention_counts[orders].ravel()
     firsts = (np.cumsum(mention_counts) - mention_counts)[orders].ravel()
     slot = np.repeat(np.arange(len(counts)), counts)
     mention = np.arange(len(slot)) + (firsts - np.cumsum(counts) + counts)[slot]
-    return Reading(mention, *np.divmod(slot, max(1, orders.shape[1])))
+    return MentionStream(mention, *np.divmod(slot, max(1, orders.shape[1])))
 
 
 class Candidates:
     """A fixed number for each mention, so that the work grows in line with the text."""
 
-    def __init__(self, reading: Reading, heads: Ints) -> None:
+    def __init__(self, reading: MentionStream, heads: Ints) -> None:
         self._reading = reading
         self._group = reading.order * (heads.max() + 1) + heads[reading.mention]
         self._by_group = np.argsort(self._group, kind="stable")

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from segue.annotation.coreference.candidates import Reading
+from segue.annotation.coreference.candidates import MentionStream
 from segue.annotation.coreference.resolver import Antecedents, Resolver, first_mentions
 from segue.annotation.mentions import ancestry
 from segue.core.arrays import Ints
@@ -30,7 +30,7 @@ class Entities:
             [ids.setdefault(string, len(strings) + i) for i, string in enumerate(strings)], np.int64
         )
 
-    def labels(self, orders: Ints) -> tuple[Reading, Ints]:
+    def labels(self, orders: Ints) -> tuple[MentionStream, Ints]:
         """For each step of the reading, its entity within its order; -1 for a lone pronoun."""
         reading, links = self._antecedents.link(orders)
         first = first_mentions(links)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from segue.annotation.coreference.candidates import RANK_BANDS, Candidates, Reading, read_in
+from segue.annotation.coreference.candidates import RANK_BANDS, Candidates, MentionStream, read_in
 from segue.annotation.coreference.lexicon import Lexicon
 from segue.annotation.coreference.pairs import PairFeatures
 from segue.annotation.coreference.profiles import profiles_of
@@ -72,7 +72,7 @@ class Antecedents:
         self._as_antecedent = states @ self._weights["antecedent"]
         self._new = states @ self._weights["new"] + self._weights["threshold"]
 
-    def link(self, orders: Ints) -> tuple[Reading, Ints]:
+    def link(self, orders: Ints) -> tuple[MentionStream, Ints]:
         """The reading of the orders, and each step's antecedent: an earlier step, or itself."""
         reading = read_in(orders, self._counts)
         links = np.arange(len(reading.mention))

@@ -15,7 +15,7 @@ PAIR_HEADS = ("follows", "before", "belongs", "link", "lead")
 alone: are the two near each other in one text, is j next after i, does i come earlier."""
 
 
-class PairReading(NamedTuple):
+class PairOutputs(NamedTuple):
     values: dict[str, Floats]
     hidden: Floats
     """The last hidden layer, from which a user's own heads are learned."""
@@ -46,7 +46,7 @@ class HeadOutputs:
         self.directions = unit_means(vectors)
         self._overlap = Overlap(encoded.pieces, heads.rarity)
 
-    def pairs(self, pairs: Ints) -> PairReading:
+    def pairs(self, pairs: Ints) -> PairOutputs:
         layer = self._heads.layer
         width = len(self._heads.weights["product.bias"])
         earlier, later = self._earlier[pairs[:, 0]], self._later[pairs[:, 1]]
@@ -61,7 +61,7 @@ class HeadOutputs:
         hidden = np.maximum(layer("pair_hidden", np.maximum(hidden, 0)), 0)
         values = dict(zip(PAIR_HEADS, layer("pair", hidden).T, strict=True))
         values |= {"cosine": cosine, "same_words": repeated[:, 0], "same_phrases": repeated[:, 1]}
-        return PairReading(values, hidden)
+        return PairOutputs(values, hidden)
 
 
 def unit_means(vectors: Floats) -> Floats:
