@@ -24,7 +24,7 @@ _RESULTS = {"score": Score, "order": Ordering, "explain": Explanation}
 
 
 @dataclass(frozen=True)
-class Asked:
+class RequestData:
     """What a request holds, free of the connection."""
 
     body: bytes
@@ -37,7 +37,7 @@ class Answers:
     models: Mapping[str, Model]
     """By the names that requests use. The first is the default."""
 
-    def rows(self, verb: str, asked: Asked) -> Row | list[Row]:
+    def rows(self, verb: str, asked: RequestData) -> Row | list[Row]:
         """A row for a record, or a list of rows for a list of records."""
         body = parsed_body(asked)
         options = read_options(OrderingOptions if verb == "order" else Options, asked.query, body)
@@ -58,7 +58,7 @@ class Answers:
         return self.models[name]
 
 
-def parsed_body(asked: Asked) -> Any:
+def parsed_body(asked: RequestData) -> Any:
     try:
         text = decode(asked.body, "the body")
         # A browser's fetch() calls any string plain text.

@@ -18,7 +18,7 @@ from segue.reading.record import BadRecord, Record
 from segue.reporting.html.report import report_row
 from segue.reporting.html.templating import as_sentence
 from segue.reporting.html.text import TextView, order_lines, render_part, title_of
-from segue.server.answers import Answers, Asked, parsed_body, records_in
+from segue.server.answers import Answers, RequestData, parsed_body, records_in
 from segue.server.schema import Options, OrderingOptions, read_options
 from segue.server.wording import for_writers
 
@@ -43,7 +43,7 @@ class Places:
         return offset + bisect_left(self._wide, offset)
 
 
-def check(answers: Answers, asked: Asked) -> Row:
+def check(answers: Answers, asked: RequestData) -> Row:
     """Findings and moves as data, and the rest as the HTML of the page's panels."""
     with _in_writers_words():
         model, record, _ = _draft(answers, asked, Options)
@@ -65,7 +65,7 @@ def check(answers: Answers, asked: Asked) -> Row:
     }
 
 
-def order(answers: Answers, asked: Asked) -> Row:
+def order(answers: Answers, asked: RequestData) -> Row:
     """The best order, with the edit that makes it, if it scores higher than the writer's own."""
     with _in_writers_words():
         model, record, options = _draft(answers, asked, OrderingOptions)
@@ -90,7 +90,7 @@ def order(answers: Answers, asked: Asked) -> Row:
     }
 
 
-def report(answers: Answers, asked: Asked) -> Row:
+def report(answers: Answers, asked: RequestData) -> Row:
     """The report on a draft, and the draft as each suggested move would leave it."""
     model, record, _ = _draft(answers, asked, Options)
     (explained,) = model.explain_records([record])
@@ -100,7 +100,9 @@ def report(answers: Answers, asked: Asked) -> Row:
     return {"html": html, "score": explained.score, "drafts": drafts}
 
 
-def _draft(answers: Answers, asked: Asked, kind: type[Options]) -> tuple[Model, Record, Options]:
+def _draft(
+    answers: Answers, asked: RequestData, kind: type[Options]
+) -> tuple[Model, Record, Options]:
     body = parsed_body(asked)
     options = read_options(kind, asked.query, body)
     records = records_in(body, options)

@@ -12,7 +12,7 @@ from segue.progress import collected_warnings
 from segue.reading.formats import read_stream
 from segue.reading.record import ReadOptions, Record
 from segue.reading.typescript import editable, plain_prose
-from segue.server.answers import Asked
+from segue.server.answers import RequestData
 from segue.server.wording import for_writers
 
 _EDITED_AS_THEY_ARE = ("auto", "markdown", "mdx", "rst", "latex")
@@ -21,7 +21,7 @@ _LIBRARYS_WORDS = re.compile(r"(is no \S+ file|not valid \S+): .*", re.DOTALL)
 _NOT_ONE_TEXT = "is a table or a list of records, and the page takes a file of one text."
 
 
-def open_draft(asked: Asked) -> Row:
+def open_draft(asked: RequestData) -> Row:
     """A file that people write by hand, markup and all; or the prose of any other, as Markdown."""
     name = asked.query.get("name", "The file")[-_LONGEST_NAME:]
     record, notes = _read(asked.body, name)
@@ -37,7 +37,7 @@ def open_draft(asked: Asked) -> Row:
     }
 
 
-def read_prose(asked: Asked) -> Row:
+def read_prose(asked: RequestData) -> Row:
     """Only the prose, whatever the format. `kind` is the ending of the file's name."""
     record, notes = _read(asked.body, f"upload.{asked.query.get('kind', 'txt')[:10]}")
     return {"text": plain_prose(record), "warnings": notes}
