@@ -159,3 +159,10 @@ def test_without_the_extra_the_command_names_it(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "uvicorn", None)
     monkeypatch.delitem(sys.modules, "segue.server.running")
     assert "pip install 'fastapi>=" in cli("serve", "--port", "0").stderr
+
+
+def test_markup_is_an_option(client):
+    page = f"<h1>Bees</h1><p>{BEES[0]}<p>{BEES[1]}"
+    row = client.post("/explain?markup=html", json={"text": page}).json()
+    assert (row["sentences"], row["left_out"][0]["text"]) == (BEES[:2], "Bees")
+    assert client.post("/score?markup=xml", json={"text": page}).status_code == 422
