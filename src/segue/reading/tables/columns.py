@@ -19,7 +19,7 @@ SAMPLE_ROWS = 100
 _LIST_COLUMNS = ("sentences", "documents", "permutations")
 _TEXT_NAMES = ("content", "body", "essay", "full text", "document", "article", "summary", "story")
 _TOTAL = re.compile(r"((grand |sub)?total|sum(me)?|average|mean|gesamt):?", re.IGNORECASE)
-_UNIT = re.compile(r"\(.{1,20}\)|\[.{1,20}\]")
+_UNIT = re.compile(r"\(.{1,20}\)|\[.{1,20}\]|[-%]")
 _LIST_START = re.compile(r"""\s*[\[(]\s*(["'{]|np\.str_\(|\]$)""")
 
 
