@@ -91,7 +91,7 @@ def fit_mix(measurer: Measurer, taught: dict[str, Lessons]) -> Weighing:
         Comparisons(margins([c for c in prose if c.kind not in REORDERINGS]), 0.3),
         Comparisons(margins(written), 0.3),
         # Sound texts over other texts' shuffles, which keeps genre out of the score.
-        Comparisons(_USUAL_LENGTH * np.vstack(originals[:, None] - shuffles), 1),
+        Comparisons(_USUAL_LENGTH * np.vstack(originals[:, None] - shuffles), 0.4),
         Comparisons(_USUAL_LENGTH * rated_pairs(generated, ratings, np.zeros(len(texts))), 1),
     ]
     weights = fit_weights(sets, 3 * originals.std(axis=0))
