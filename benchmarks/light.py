@@ -93,7 +93,7 @@ def people_rows(model: segue.Model, data: Path, essays: int) -> Iterator[list[ob
     rated = read_summeval(data)
     scores = {"light": np.array([r.score for r in model.score_many(rated.records)], dtype=float)}
     for name, with_source in (("text alone", False), ("with source", True)):
-        scores[f"summary, {name}"] = fit_condition(model.scorer, rated, with_source)[1]
+        scores[f"summary-1, {name}"] = fit_condition(model.scorer, rated, with_source)[1]
     for name, values in scores.items():
         yield [f"SummEval: {name}", *(f"{value:.3f}" for value in agreement(values, rated))]
 

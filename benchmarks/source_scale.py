@@ -26,7 +26,7 @@ _MAXRSS_BYTES = 1 if sys.platform == "darwin" else 1024
 def cost(method: str, size: int, stories: int, summaries: list[Summary]) -> tuple[Floats, float]:
     """Seconds for each story, with later clusters' documents added; and the peak in megabytes."""
     warnings.simplefilter("ignore", SegueWarning)
-    model = segue.load()
+    model = segue.load("light")
     model.order(summaries[-1].shuffled.sentences, ["This loads everything."], method=method)
     seconds = np.zeros(stories)
     for story in range(stories):
