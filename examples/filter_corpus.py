@@ -9,7 +9,7 @@ from pathlib import Path
 import segue
 
 source, target, threshold = Path(sys.argv[1]), Path(sys.argv[2]), float(sys.argv[3])
-model = segue.load("default")
+model = segue.load("light")
 with source.open(encoding="utf-8", newline="") as rows, target.open("w", encoding="utf-8") as out:
     records, to_score = tee(csv.DictReader(rows))  # only one batch is in memory at a time
     for record, result in zip(records, model.score_many(to_score), strict=True):

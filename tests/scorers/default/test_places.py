@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 from segue.annotation.annotator import segment
@@ -63,7 +65,7 @@ def test_a_long_text_is_read_in_windows_that_overlap(length):
     sentences = [(number + 1,) * length for number in range(200)]
     chains = list(Reader(language_model()).chains(sentences, plain_places(200)))
     assert max(sum(map(len, chain[1:])) for chain in chains) <= WINDOW_TOKENS
-    assert [chain[-2:] for chain in chains[1:]] == list(zip(sentences, sentences[1:], strict=False))
+    assert [chain[-2:] for chain in chains[1:]] == list(pairwise(sentences))
 
 
 def test_only_carrying_on_a_phrase_counts_as_copying():

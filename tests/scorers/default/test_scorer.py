@@ -63,7 +63,9 @@ def test_the_order_of_bullets_is_free_and_that_of_steps_is_not(model):
 
 def test_a_heading_licenses_a_change_of_subject(model):
     before, after = " ".join(BRIDGE[:2]), " ".join(BEES[:2])
-    abrupt, headed = (model.explain(t) for t in (f"{before} {after}", f"{before}\n\n## Bees\n\n{after}"))
+    abrupt, headed = (
+        model.explain(t) for t in (f"{before} {after}", f"{before}\n\n## Bees\n\n{after}")
+    )
     assert headed.links[1].score > abrupt.links[1].score + 0.2
 
 
