@@ -99,17 +99,17 @@ def test_formats_that_cannot_be_read_say_what_to_do(name, data, advice):
 
 
 @pytest.mark.parametrize(
-    ("kind", "module", "extra"),
+    ("kind", "module", "package"),
     [
-        ("xlsx", "openpyxl", "office"),
-        ("pdf", "pypdfium2", "office"),
-        ("parquet", "pyarrow.parquet", "parquet"),
+        ("xlsx", "openpyxl", "openpyxl"),
+        ("pdf", "pypdfium2", "pypdfium2"),
+        ("parquet", "pyarrow.parquet", "pyarrow"),
     ],
 )
-def test_a_missing_extra_names_the_command_that_mends_it(monkeypatch, kind, module, extra):
+def test_a_missing_extra_names_the_command_that_mends_it(monkeypatch, kind, module, package):
     data = essay_as(kind)
     monkeypatch.setitem(sys.modules, module, None)
-    with pytest.raises(SetupError, match=rf"pip install 'segue\[{extra}\]'"):
+    with pytest.raises(SetupError, match=f"run: pip install .*'{package}>="):
         records(data, f"a.{kind}")
 
 
