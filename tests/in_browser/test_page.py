@@ -43,6 +43,8 @@ def slow(light_model):
 def home(running, light_model, slow):  # noqa: F811
     models = {"light": light_model, "overlap": segue.load("overlap"), "slow": slow}
     models["summary-1"] = segue.load("summary-1")  # reads sources, and needs no language model
+    for name in ("light", "summary-1"):  # loaded now, as `segue serve` does, and not in a request
+        models[name].score(KITTEN)
     with running(models, bytes=1_000_000) as client:
         yield str(client.base_url)
 
