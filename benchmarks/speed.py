@@ -10,10 +10,12 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 import venv
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from importlib.metadata import version
+from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
@@ -31,7 +33,7 @@ from segue.pretrained.loading import folder_of
 from segue.pretrained.rows import spacy_package
 from segue.reading.record import Record
 
-MODELS = ("fast", "grid", "light")
+MODELS = ("fast", "fast-1", "grid", "light")
 REQUIREMENTS = {
     "Trunajod": ["TRUNAJOD==0.1.1", f"spacy=={version('spacy')}"],
     "TextDescriptives": ["textdescriptives==2.8.4"],
@@ -46,6 +48,7 @@ WITH_VECTORS = spacy_package(
 )
 PROTOCOL = Protocol(tasks=["discrimination"])
 ROUNDS, WARM_UP_A_FILE, GRAPH_VARIANTS = 5, 3, 6
+RECORDS_FOR_COMMAND = 50_000
 
 
 def peer_python(folder: Path, name: str) -> Path:
@@ -89,6 +92,21 @@ def race(commands: dict[str, list], rounds: list[list[Record]], at_once: int) ->
     }
 
 
+def command_rate(data: Path, count: int) -> float:
+    """Tokens a second of the whole `segue score --model fast`, on records of ten sentences."""
+    texts = [" ".join(r.sentences) for own in prose_windows(data, "test", 10).values() for r in own]
+    sizes = list(map(len, spacy.blank("en").pipe(texts)))
+    with tempfile.TemporaryDirectory() as folder:
+        records = enumerate(islice(cycle(texts), count))
+        lines = "".join(json.dumps({"id": n, "text": text}) + "\n" for n, text in records)
+        (source := Path(folder, "in.jsonl")).write_text(lines)
+        options = ["--model", "fast", "--format", "jsonl", "--output", Path(folder, "out.jsonl")]
+        before = os.times()
+        subprocess.run([sys.executable, "-m", "segue", "score", source, *options], check=True)
+        seconds = sum(os.times()[2:4]) - sum(before[2:4])
+    return sum(islice(cycle(sizes), count)) / seconds
+
+
 def best_column(examples: list[Example]) -> float:
     """Of a peer's several measures, the one that does best on these very texts."""
     columns = np.eye(examples[0].vectors.shape[1])
@@ -101,7 +119,10 @@ def main() -> None:
     parser.add_argument("--windows", type=int, default=WINDOWS_A_FILE, help="from each file")
     parser.add_argument("--at-once", type=int, default=1, help="scorers that run side by side")
     parser.add_argument("--quick", action="store_true", help="of the peers, only TRUNAJOD")
+    parser.add_argument("--model", action="append", help=f"by default {', '.join(MODELS)}")
+    parser.add_argument("--records", type=int, default=RECORDS_FOR_COMMAND, help="for the command")
     given = parser.parse_args()
+    models = given.model or MODELS
     keep_to_one_thread()
     os.environ["TQDM_DISABLE"] = "1"
 
@@ -121,7 +142,7 @@ def main() -> None:
     if given.quick:
         peers = {"Trunajod": peers["Trunajod"]}
     commands = {name: [peer_python(given.peers, name), name, what] for name, what in peers.items()}
-    commands |= {name: [sys.executable, "Segue", name] for name in reversed(MODELS)}
+    commands |= {name: [sys.executable, "Segue", name] for name in reversed(models)}
     results = race(commands, [warm_up, *rounds], given.at_once)
 
     def examples(peer: str, columns: slice = slice(None)) -> list[Example]:
@@ -134,12 +155,15 @@ def main() -> None:
         return [label, f"{tokens / seconds:,.0f}", f"{ratio:.2f}", f"{100 * accuracy:.1f}"]
 
     def rows():
-        for name in MODELS:
+        for name in models:
             model = segue.load(name)
             [counts] = measure(
                 [model], with_parses(tests) if model.scorer.needs_parse else tests, PROTOCOL
             )
             yield row(f"Segue `{name}`", name, summarise(counts)["discrimination"])
+        rate = command_rate(given.data, given.records)
+        ratio = rate * results["Trunajod"][0] / tokens
+        yield ["`segue score --model fast`", f"{rate:,.0f}", f"{ratio:.2f}", ""]
         graphs = examples("Trunajod", slice(GRAPH_VARIANTS))
         yield row("TRUNAJOD, entity graph", "Trunajod", best_column(graphs))
         grids = examples("Trunajod", slice(GRAPH_VARIANTS, None))

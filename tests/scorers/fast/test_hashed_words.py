@@ -1,6 +1,6 @@
 import re
 
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from segue.annotation.normalise import normalise
@@ -19,7 +19,12 @@ def test_keys_ignore_case_and_stems_ignore_endings():
     assert [words.stems.tolist().index(stem) for stem in words.stems] == [0, 0, 0, 3, 3, 5, 6, 7, 7]
 
 
-@given(st.lists(st.text(st.characters(max_codepoint=127), max_size=30), max_size=5))
+TOKENISED = st.sampled_from(["did", " ", "\t", "n't", "N'T", "'", "`", "-LRB-", "-rsb-", "'s", "."])
+ASCII = st.lists(TOKENISED | st.characters(max_codepoint=127), max_size=20).map("".join)
+
+
+@given(st.lists(ASCII, max_size=5))
+@example(["He did n't -LRB- ever", "`` Go '' , DID\tN'T"])
 def test_words_are_those_of_a_regular_expression(sentences):
     found = [re.findall(r"[a-z0-9]+|[^\sa-z0-9]", normalise(s).lower()) for s in sentences]
     words = hash_words(sentences)

@@ -3,17 +3,17 @@ import pytest
 
 import segue
 from segue.core.order_tables import all_pairs
-from segue.scorers.fast.network import PairNetwork, initial_weights
+from segue.scorers.fast.network import PairNetwork
 from segue.scorers.fast.surface import Surface
+from segue.scorers.fast.wording import Wording
 from tests import texts
 
 
 def test_gradients_match_finite_differences():
-    rng = np.random.default_rng(0)
-    surface = Surface(texts.KITTEN, segue.load("fast").scorer.lexicon)
+    rng, scorer = np.random.default_rng(0), segue.load("fast").scorer
+    surface = Surface(Wording([texts.KITTEN], scorer.lexicon), scorer.version)
     weights = {
-        name: array + rng.normal(0, 0.1, array.shape)
-        for name, array in initial_weights(surface.topics.shape[1], rng).items()
+        name: array + rng.normal(0, 0.1, array.shape) for name, array in scorer.weights.items()
     }
     reading = PairNetwork(surface, weights)
     judged = reading.judge(*all_pairs(4).T)

@@ -31,7 +31,7 @@ def test_the_batched_path_gives_the_numbers_of_an_explanation(model, documents):
         explanation = model.explain(document)
         assert result.score == pytest.approx(explanation.score, abs=1e-9)
         assert result.reason == explanation.reason
-        assert (result.score is None) == (len(document) < 2)
+        assert (result.score is None) == (result.n_sentences < 2)
 
 
 @pytest.mark.parametrize("n", [2, 5, 22])
@@ -123,3 +123,12 @@ def test_it_needs_neither_a_parser_nor_an_encoder():
         "assert not {'spacy', 'onnxruntime', 'tokenizers'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_training_leaves_out_low_rated_texts(model):
+    sound = [{"sentences": text, "rating": 5} for text in texts.ALL]
+    poor = [{"sentences": text[::-1], "rating": 1} for text in texts.ALL]
+    with pytest.warns(segue.SegueWarning, match="only the 4 of 9 texts rated 3 or more"):
+        trained = segue.train([*poor, *sound, {"sentences": texts.BEES[::2]}], model=model)
+    unrated = segue.train(texts.ALL, model=model)
+    assert trained.state.fingerprint() == unrated.state.fingerprint()

@@ -1,6 +1,6 @@
 """The `fast` model's view of documents: each sentence's ends, and pairs within a short reach."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 import numpy as np
@@ -13,8 +13,16 @@ from segue.core.order_tables import Runs, Tables, all_pairs
 from segue.core.results import Term
 from segue.progress import steps
 from segue.scorers.common.calibration import Calibration
+from segue.scorers.fast.checks import CHECKS
 from segue.scorers.fast.network import LINK, N_HEADS, REACH, PairNetwork, band, head_of
 
+_ASPECTS = {
+    "unrelated": "topic",
+    "garbled": "wording",
+    "fragments": "wording",
+    "repetitive": "repetition",
+}
+_TELLING_PENALTY = 0.3
 _PAIRS_AT_ONCE = 1024  # few enough to stay in the processor's cache
 
 
@@ -37,12 +45,21 @@ class FastAssessment(Assessment):
     weak_link_below = 0.25
 
     def __init__(
-        self, document: Document, network: PairNetwork, start: int, calibration: Calibration
+        self,
+        document: Document,
+        network: PairNetwork,
+        start: int,
+        calibration: Calibration,
+        penalties: Mapping[str, float],
     ) -> None:
-        """`network` holds a whole batch, and this document from its sentence `start`."""
+        """`network` holds a whole batch, and this document from its sentence `start`.
+
+        `penalties` are what each check for junk takes from every link.
+        """
         super().__init__(document)
         self._network, self._start, self._calibration = network, start, calibration
-        self._n = len(document)
+        self._n, self._penalties = len(document), penalties
+        self._penalty = sum(penalties.values())
         self._opens, self._closes = network.ends[start : start + self._n].T
 
     def totals(self, orders: Ints) -> Floats:
@@ -52,6 +69,7 @@ class FastAssessment(Assessment):
             return (orders[:, :-gap] * self._n + orders[:, gap:] for gap in gaps)
 
         totals = self._opens[orders[:, 0]] + self._closes[orders[:, -1]]
+        totals -= self._penalty * (orders.shape[1] - 1)
         if self._n**2 <= orders.size * REACH:
             pairs = np.arange(self._n**2)
             places = keys()
@@ -76,18 +94,25 @@ class FastAssessment(Assessment):
             Runs(gap + 1, partial(_by_ends, values[..., gap - 1] - before))
             for gap in range(2, N_HEADS)
         )
-        return Tables(self._opens, self._closes, values[..., 0] - before, before, runs)
+        opens = self._opens - self._penalty * (self._n - 1)
+        return Tables(opens, self._closes, values[..., 0] - before, before, runs)
 
     def terms(self) -> list[Term]:
         left, right = band(np.array([self._n]))
         values = self._values(left, right)[np.arange(len(left)), head_of(right - left)]
         terms = [Term(0, "opens", float(self._opens[0]))]
+        for name, penalty in self._penalties.items():
+            terms.append(Term(0, name, -penalty * (self._n - 1), CHECKS[name]))
         columns = (left, right, values, self._shared(left, right))
         for i, j, value, shared in zip(*(column.tolist() for column in columns), strict=True):
             is_loose = j == i + 1 and not shared
             reason = "it shares no content word with the sentence before" if is_loose else ""
             terms.append(Term(j, "follows" if j == i + 1 else f"{j - i} back", value, reason))
         return [*terms, Term(self._n - 1, "closes", float(self._closes[-1]))]
+
+    def costliest_aspect(self) -> str:
+        check = max(self._penalties, key=self._penalties.__getitem__, default=None)
+        return _ASPECTS[check] if check and self._penalties[check] > _TELLING_PENALTY else "flow"
 
     def link_scores(self) -> Floats:
         return expit(self._values(np.arange(self._n - 1), np.arange(1, self._n))[:, LINK])

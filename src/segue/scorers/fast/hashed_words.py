@@ -1,5 +1,6 @@
 """Sentences -> their words as numbers, by array operations on the bytes of a whole batch."""
 
+import re
 import string
 from collections.abc import Sequence
 from enum import IntEnum
@@ -17,6 +18,8 @@ _ODD = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], dtype=np.uint64)
 _STEM_BYTES = 6
 _DASHES = ("\u2013".encode(), "\u2014".encode())
+# Only around these can `normalise` change the words of ASCII text: quotes, -LRB- and "did n't".
+_TOKENISED = re.compile(r"['`-](?:(?<='')|(?<=``)|(?<=[Bb]-)|(?<=[^!-~][Nn]'))")
 
 
 class Shape(IntEnum):
@@ -50,6 +53,8 @@ class Words(NamedTuple):
     """The last two letters."""
     shapes: Ints
     """Of the first character."""
+    numerals: Ints
+    """For four characters that start with a digit, a number that sorts as they do; or else 0."""
     edges: Ints
     """Sentence i holds the words from `edges[i]` up to `edges[i + 1]`."""
 
@@ -71,11 +76,14 @@ def hash_words(sentences: Sequence[str]) -> Words:
     tail = octets[starts + 8] & _FIRST_BYTES[np.clip(lengths - 8, 0, 8)]
     endings = octets[ends - 2] & _FIRST_BYTES[2]
     is_plural = (endings >> 8 == ord("s")) & (endings & 255 != ord("s")) & (lengths > 3)
+    first_shapes = shapes[starts]
+    is_numeral = (first_shapes == Shape.DIGIT.value) & (lengths == 4)
     return Words(
         keys=mixed(head) + tail,
         stems=mixed(head & _FIRST_BYTES[np.minimum(lengths - is_plural, _STEM_BYTES)]),
         endings=endings,
-        shapes=shapes[starts].astype(np.int64),
+        shapes=first_shapes.astype(np.int64),
+        numerals=head.astype(np.uint32).byteswap() * is_numeral,
         edges=np.searchsorted(starts, np.cumsum([1, *(len(own) + 1 for own in encoded)])),
     )
 
@@ -86,5 +94,6 @@ def mixed(values: Hashes | Ints) -> Hashes:
 
 
 def _plain(sentence: str) -> str:
-    sentence = normalise(sentence)
+    if not sentence.isascii() or _TOKENISED.search(sentence):
+        sentence = normalise(sentence)
     return sentence.capitalize() if sentence.isupper() else sentence

@@ -17,7 +17,7 @@ LINK = N_HEADS
 TABLES = ("cues", "shared")
 """The weights whose rows are looked up by hashed features."""
 
-_DROPPED = 0.3  # of the cues, in training
+_CUES_DROPPED, _TOPICS_DROPPED = 0.5, 0.2  # in training, or it learns its texts by heart
 _CUE_WIDTH, _SENTENCE_WIDTH, _PAIR_WIDTH, _PRODUCT_WIDTH = 32, 64, 64, 32
 
 
@@ -71,11 +71,11 @@ class PairNetwork:
     ) -> None:
         self.surface, self._weights = surface, weights
         self._cues = surface.cues()
+        topics = 2 * surface.wording.topics
         if dropout:
-            self._cues.data *= (dropout.random(self._cues.nnz) > _DROPPED) / np.float32(
-                1 - _DROPPED
-            )
-        self._inputs = np.hstack([self._cues @ weights["cues"], 2 * surface.topics])
+            for values, share in ((self._cues.data, _CUES_DROPPED), (topics, _TOPICS_DROPPED)):
+                values *= (dropout.random(values.shape) > share) / np.float32(1 - share)
+        self._inputs = np.hstack([self._cues @ weights["cues"], topics])
         self._hidden = np.maximum(self._inputs @ weights["sentence"] + weights["sentence_bias"], 0)
         self._as_left = self._hidden @ weights["left"]
         self._as_right = self._hidden @ weights["right"]

@@ -1,74 +1,101 @@
 """The `fast` model: no parser and no transformer, and whole batches in array operations."""
 
+import math
+import warnings
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from statistics import mean
 
 import numpy as np
 
 from segue.annotation.entity_grid import GridOptions
-from segue.core.arrays import Arrays, Floats
+from segue.batch.skipping import good_results
+from segue.core.arrays import Arrays, Floats, arrays_under
 from segue.core.assessment import Assessment, EmptyAssessment
 from segue.core.document import Document
-from segue.core.errors import SetupError
+from segue.core.errors import SegueWarning, SetupError
+from segue.reading.judgements import JudgementFields
 from segue.reading.record import Record
 from segue.scorers.common.calibration import Calibration
 from segue.scorers.common.cards import trained_card
 from segue.scorers.common.examples import permuted_documents
 from segue.scorers.fast.assessment import FastAssessment, mean_links
+from segue.scorers.fast.checks import CHECKS, Checks
 from segue.scorers.fast.network import TABLES, PairNetwork
-from segue.scorers.fast.surface import Lexicon, Surface
-from segue.scorers.fast.training import WINDOWS_A_STEP, TrainingText, train_network
+from segue.scorers.fast.surface import Surface
+from segue.scorers.fast.training import SENTENCES_A_STEP, TrainingText, train_network
+from segue.scorers.fast.wording import Lexicon, Texts, Wording
 from segue.scorers.options import TrainOptions
 from segue.scorers.scorer import Scorer, Verdict
 from segue.scorers.storage import ModelState
 
+CHECK_PREFIX = "check_"
+_PENALTY = 0.7  # for each link, and each unit of a check's log odds
 _PACKED = (*TABLES, "vectors")
 _GRID_OPTIONS = ("ranks", "metric", "cost", "features", *asdict(GridOptions()))
-_PASSES, _SENTENCES_A_WINDOW = 15, 6
+_PASSES = 15
 _STEP_LIMITS = (60, 1500)
 _ADAPTING_PACE = 0.4
 _HELD_OUT_ONE_IN, _FEWEST_TO_CALIBRATE = 5, 50
-_CALIBRATING_AT_ONCE = 256
+_TEXTS_AT_ONCE = 256
 
 
 class FastScorer(Scorer):
+    """Version 1 is the network alone. Version 2 sees more, and has the checks for junk."""
+
     needs_parse = False
 
     def __init__(self, state: ModelState, name: str, pipeline: str | None = None) -> None:
         super().__init__(state, name, pipeline)
         self.calibration = Calibration(**state.settings["calibration"])
+        self.version: int = state.settings.get("version", 1)
         self.weights = _unpacked(state.arrays)
         self.lexicon = Lexicon(state.arrays["keys"], self.weights.pop("vectors"))
+        checks = arrays_under(CHECK_PREFIX, state.arrays)
+        self.check_weights = {name: array.astype(np.float64) for name, array in checks.items()}
 
     def assess(self, documents: Sequence[Document], records: Sequence[Record]) -> list[Assessment]:
-        network = self._read([document.texts for document in documents])
-        starts = np.cumsum([0, *map(len, documents)]).tolist()
-        return [
-            FastAssessment(document, network, start, self.calibration)
-            for document, start in zip(documents, starts, strict=False)
-        ]
+        linked = [document for document in documents if len(document) >= 2]
+        wording = Wording([document.texts for document in linked], self.lexicon)
+        network, starts = self._network(wording), np.cumsum([0, *map(len, linked)]).tolist()
+        assessments = (
+            FastAssessment(d, network, at, self.calibration, dict(zip(CHECKS, own, strict=False)))
+            for d, at, own in zip(linked, starts, self._penalties(wording).tolist(), strict=False)
+        )
+        return [next(assessments) if len(d) >= 2 else EmptyAssessment(d) for d in documents]
 
     def verdicts(self, documents: Sequence[Document], records: Sequence[Record]) -> list[Verdict]:
         """The same numbers as an assessment gives, for all the documents at once."""
         texts = [document.texts for document in documents if len(document) >= 2]
         lengths = np.array(list(map(len, texts)), dtype=np.int64)
-        scores = iter(self.calibration.scores(self._mean_links(texts), lengths).tolist())
+        scores = iter(self.calibration.scores(self.values(texts), lengths).tolist())
         return [
             Verdict(d, next(scores)) if len(d) >= 2 else Verdict.of(EmptyAssessment(d))
             for d in documents
         ]
+
+    def values(self, texts: Texts) -> Floats:
+        """What calibration turns into scores. Each text needs two sentences."""
+        values = [np.zeros(0)]
+        for at in range(0, len(texts), _TEXTS_AT_ONCE):
+            wording = Wording(texts[at : at + _TEXTS_AT_ONCE], self.lexicon)
+            links = mean_links(self._network(wording), wording.sizes)
+            values.append(links - self._penalties(wording).sum(axis=1))
+        return np.concatenate(values)
 
     def fit(self, records: Sequence[Record], options: TrainOptions) -> ModelState:
         """Goes on training the network. A copy that has not seen some texts sets the scale."""
         for name in _GRID_OPTIONS:
             if getattr(options, name) not in (None, (), []):
                 raise SetupError(f"--{name} is an option of grid models; add --model grid")
+        if options.learn_from == "auto" and options.signal(records) == "ratings":
+            records = _well_rated(records, options.fields)
         usable = permuted_documents(self, records, replace(options, n_permutations=1))
         texts = [document.texts for document, _ in usable]
-        windows = _PASSES * sum(map(len, texts)) / _SENTENCES_A_WINDOW
-        steps, seed = int(np.clip(windows / WINDOWS_A_STEP, *_STEP_LIMITS)), abs(options.seed)
+        steps = int(np.clip(_PASSES * sum(map(len, texts)) / SENTENCES_A_STEP, *_STEP_LIMITS))
+        seed = abs(options.seed)
 
-        def trained(own: Sequence[Sequence[str]]) -> FastScorer:
+        def trained(own: Texts) -> FastScorer:
             return self.trained(list(map(TrainingText, own)), steps, _ADAPTING_PACE, seed)
 
         calibration = self.calibration
@@ -79,33 +106,54 @@ class FastScorer(Scorer):
         return trained(texts).finished(calibration, facts)
 
     def trained(
-        self, passages: Sequence[TrainingText], steps: int, pace: float, seed: int
+        self, texts: Sequence[TrainingText], steps: int, pace: float, seed: int
     ) -> "FastScorer":
-        weights = train_network(self.weights, self.lexicon, passages, steps, pace, seed)
+        def surface_of(windows: Texts) -> Surface:
+            return Surface(Wording(windows, self.lexicon), self.version)
+
+        weights = train_network(self.weights, surface_of, texts, steps, pace, seed)
         arrays = self.state.arrays | packed(weights)
         return FastScorer(replace(self.state, arrays=arrays), self.name)
 
-    def calibrated_on(self, texts: Sequence[Sequence[str]]) -> Calibration:
+    def calibrated_on(self, texts: Texts) -> Calibration:
         rng = np.random.default_rng(0)
         shuffled = [[text[index] for index in rng.permutation(len(text))] for text in texts]
-        starts = range(0, len(texts), _CALIBRATING_AT_ONCE)
-        real, worse = (
-            np.concatenate([self._mean_links(own[at : at + _CALIBRATING_AT_ONCE]) for at in starts])
-            for own in (texts, shuffled)
-        )
-        return Calibration.fit(np.array(list(map(len, texts)), dtype=np.float64), real, worse)
+        lengths = np.array(list(map(len, texts)), dtype=np.float64)
+        return Calibration.fit(lengths, self.values(texts), self.values(shuffled))
 
-    def finished(self, calibration: Calibration, training: dict[str, object]) -> ModelState:
-        settings = {"training": training, "calibration": asdict(calibration)}
-        card = trained_card("A fast model: hashed words under a small network", training)
+    def finished(self, calibration: Calibration, facts: dict[str, object]) -> ModelState:
+        settings = {"version": self.version, "training": facts, "calibration": asdict(calibration)}
+        card = trained_card("A fast model: hashed words under a small network", facts)
         return replace(self.state, settings=settings, card=card)
 
-    def _read(self, texts: Sequence[Sequence[str]]) -> PairNetwork:
-        sentences = [sentence for text in texts for sentence in text]
-        return PairNetwork(Surface(sentences, self.lexicon), self.weights)
+    def _network(self, wording: Wording) -> PairNetwork:
+        return PairNetwork(Surface(wording, self.version), self.weights)
 
-    def _mean_links(self, texts: Sequence[Sequence[str]]) -> Floats:
-        return mean_links(self._read(texts), np.array(list(map(len, texts)), dtype=np.int64))
+    def _penalties(self, wording: Wording) -> Floats:
+        """Documents by checks. Each is next to nothing until junk is the likelier."""
+        if not self.check_weights or not len(wording.sizes):
+            return np.zeros((len(wording.sizes), 0))
+        return _PENALTY * np.logaddexp(0, Checks(wording, self.check_weights).log_odds())
+
+
+def _well_rated(records: Sequence[Record], fields: JudgementFields) -> list[Record]:
+    """The network learns only from sound texts: those whose rating is the mean or more."""
+
+    def rate(batch: Sequence[Record]) -> list[tuple[Record, float]]:
+        return [(record, fields.read(record).rating) for record in batch]
+
+    rated = [own for own in good_results(rate, records, "reading") if not math.isnan(own[1])]
+    if not rated:
+        raise SetupError(f"there is nothing to train on: no text has a {fields.rating!r}")
+    least = mean(rating for _, rating in rated)
+    chosen = [record for record, rating in rated if rating >= least]
+    warnings.warn(
+        f"fast learns from orders, so it takes only the {len(chosen)} of {len(records)} texts "
+        f"rated {least:.3g} or more; to learn from the ratings, use --model grid",
+        SegueWarning,
+        stacklevel=2,
+    )
+    return chosen
 
 
 def packed(weights: Arrays) -> Arrays:
@@ -123,5 +171,5 @@ def _unpacked(arrays: Arrays) -> Arrays:
     return {
         name: array * arrays[f"{name}_scales"] if name in _PACKED else array.astype(np.float64)
         for name, array in arrays.items()
-        if name != "keys" and not name.endswith("_scales")
+        if name != "keys" and not name.endswith("_scales") and not name.startswith(CHECK_PREFIX)
     }

@@ -1,25 +1,28 @@
-"""Trains the pair network to rank windows of real text above their corruptions."""
+"""Trains the pair network to rank windows of real text above other orders and damaged copies."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, softmax
 
 from segue.core.arrays import Arrays, Floats, Ints
-from segue.learning.corruptions import SHUFFLED, Corruption, Pool, corrupt, near_copy
+from segue.learning.corruptions import Pool, corrupt
 from segue.progress import track
+from segue.scorers.fast.damage import damaged
 from segue.scorers.fast.network import LINK, N_HEADS, TABLES, PairNetwork, band, head_of
-from segue.scorers.fast.surface import Lexicon, Surface
+from segue.scorers.fast.surface import Surface
+from segue.scorers.fast.wording import Texts
 
-WINDOWS_A_STEP = 64
-_WINDOW_SIZES = (2, 3, 4, 5, 6, 8, 8, 8, 8, 10)
-_INTRUDERS, _SHUFFLES, _PLANS = 3, 40, 24
+SENTENCES_A_STEP = 400
+_WINDOW_SIZES = (2, 3, 4, 5, 6, 6, 8, 8, 8, 8, 8, 8, 10, 10, 16)
+_SHUFFLES, _DRAWS, _PLANS = 40, 4, 24
+_DAMAGED_ONE_IN = 3
 _OPENING_SHARE, _LOWER_CASE_SHARE = 0.2, 0.05
 _LAYER_RATE, _TABLE_RATE = 5e-3, 0.07
-# The parts of the loss, beside 1 for the original against its shuffles.
-_AGAINST_DAMAGE, _AMONG_DAMAGE, _ACROSS_TEXTS, _NEIGHBOURS = 0.5, 0.3, 0.3, 0.2
+# The parts of the loss, beside 1 for the original against each shuffle.
+_AGAINST_ALL, _AGAINST_DAMAGE, _ACROSS_TEXTS, _NEIGHBOURS = 0.3, 0.3, 0.3, 0.2
 
 
 class TrainingText(NamedTuple):
@@ -31,23 +34,23 @@ class TrainingText(NamedTuple):
 
 
 class _Plan(NamedTuple):
-    """One draw of corruptions, for every window of a step."""
+    """One draw of orders, for every window of a step. The first is the original."""
 
+    n: int
     left: Ints
     right: Ints
     uses: Floats
-    """Orders by table entries (each pair's values, then each sentence's ends): their weights."""
-    contests: Floats
-    """[a, b]: how much it matters that order a scores above order b."""
-    shuffled: Ints
+    """Orders by table entries (each pair's values, then each sentence's ends): their counts."""
+    shuffles: Floats
+    """For each order, its share of the uniform shuffles."""
     links: Floats
     """For each pair, its weight as an example: above 0 for neighbours, below for others."""
 
 
 def train_network(
     weights: Arrays,
-    lexicon: Lexicon,
-    passages: Sequence[TrainingText],
+    surface_of: Callable[[Texts], Surface],
+    texts: Sequence[TrainingText],
     steps: int,
     pace: float,
     seed: int,
@@ -59,10 +62,10 @@ def train_network(
     squares = {name: np.zeros_like(array) for name, array in weights.items()}
     for name in TABLES:
         squares[name] = np.full((len(weights[name]), 1), 1e-5, dtype=np.float32)
-    batches = _batches(passages, rng)
+    batches = _batches(texts, rng)
     for step in track(range(1, steps + 1), "training"):
-        sentences, plan = next(batches)
-        network = PairNetwork(Surface(sentences, lexicon), weights, rng)
+        windows, plan = next(batches)
+        network = PairNetwork(surface_of(windows), weights, rng)
         rate = pace * min(step / 20, 1, 1.5 * (1 - step / (steps + 1)))
         for name, gradient in _gradients(network, plan).items():
             if name in TABLES:
@@ -80,88 +83,66 @@ def train_network(
 
 
 def _gradients(network: PairNetwork, plan: _Plan) -> Arrays:
-    offsets = np.arange(0, len(network.ends), len(network.ends) // WINDOWS_A_STEP)[:, None]
+    """Of logistic losses. The last windows are damaged copies of the first."""
+    offsets = np.arange(0, len(network.ends), plan.n)[:, None]
     judged = network.judge((plan.left + offsets).ravel(), (plan.right + offsets).ravel())
-    values, ends = (a.reshape(WINDOWS_A_STEP, -1) for a in (judged.values[:, :LINK], network.ends))
+    values, ends = (a.reshape(len(offsets), -1) for a in (judged.values[:, :LINK], network.ends))
     totals = np.hstack([values, ends]) @ plan.uses.T
-    # A logistic loss on each contest. This is `expit`, but several times as fast.
-    pull = plan.contests * (0.5 + 0.5 * np.tanh((totals[:, None] - totals[:, :, None]) / 2))
-    of_totals = pull.sum(axis=1) - pull.sum(axis=2)
+    n_damaged = len(totals) // (_DAMAGED_ONE_IN + 1)
+    real, of_totals = totals[:-n_damaged], np.zeros_like(totals)
+
+    own = expit(real - real[:, :1]) * plan.shuffles + _AGAINST_ALL * softmax(real, axis=1)
     # Beating another text's shuffles too is what lets scores be compared across texts.
-    across = expit(np.roll(totals, 1, axis=0)[:, plan.shuffled] - totals[:, :1])
-    across *= _ACROSS_TEXTS / len(plan.shuffled)
-    of_totals[:, 0] -= across.sum(axis=1)
-    of_totals[:, plan.shuffled] += np.roll(across, -1, axis=0)
-    of_values, of_ends = np.hsplit(of_totals @ plan.uses / WINDOWS_A_STEP, [values.shape[1]])
-    links = np.tile(plan.links, WINDOWS_A_STEP)
-    of_links = -links * expit(-np.sign(links) * judged.values[:, LINK]) / WINDOWS_A_STEP
+    across = _ACROSS_TEXTS * expit(np.roll(real, 1, axis=0) - real[:, :1]) * plan.shuffles
+    of_totals[:-n_damaged] = own + np.roll(across, -1, axis=0)
+    of_totals[:-n_damaged, 0] -= (own + across).sum(axis=1)
+    harm = _AGAINST_DAMAGE * _DAMAGED_ONE_IN * expit(totals[-n_damaged:, 0] - real[:n_damaged, 0])
+    of_totals[-n_damaged:, 0] += harm
+    of_totals[:n_damaged, 0] -= harm
+
+    of_values, of_ends = np.hsplit(of_totals @ plan.uses / len(real), [values.shape[1]])
+    links = np.outer(np.arange(len(totals)) < len(real), plan.links).ravel()
+    of_links = -links * expit(-np.sign(links) * judged.values[:, LINK]) / len(real)
     of_values = np.column_stack([of_values.reshape(-1, N_HEADS), of_links])
     return network.gradients(judged, of_values, of_ends.reshape(-1, 2))
 
 
 def _batches(
-    passages: Sequence[TrainingText], rng: np.random.Generator
-) -> Iterator[tuple[list[str], _Plan]]:
-    """Windows of one size, each followed by intruders and a near copy of one sentence."""
-    lengths = np.array([len(passage.sentences) for passage in passages])
-    mass = lengths * np.array([passage.weight for passage in passages])
-    opens = np.array([passage.opens for passage in passages])
+    texts: Sequence[TrainingText], rng: np.random.Generator
+) -> Iterator[tuple[Texts, _Plan]]:
+    """Windows of one size, and then damaged copies of some."""
+    lengths = np.array([len(text.sentences) for text in texts])
+    mass = lengths * np.array([text.weight for text in texts])
+    opens = np.array([text.opens for text in texts])
     while True:
         n = int(min(rng.choice(_WINDOW_SIZES), rng.choice(lengths, 8).max()))
+        n_damaged = SENTENCES_A_STEP // _DAMAGED_ONE_IN // max(n, 6)
         opening = bool(rng.random() < _OPENING_SHARE and (opens & (lengths >= n)).any())
         odds = mass * (lengths >= n) * (opens if opening else 1)
-        chosen = rng.choice(len(passages), WINDOWS_A_STEP, p=odds / odds.sum())
-        variant = int(rng.integers(_PLANS))
-        sentences: list[str] = []
-        draws = rng.random((len(chosen), 2 + _INTRUDERS)).tolist()
-        for index, (place, lower, *others) in zip(chosen.tolist(), draws, strict=True):
-            own = passages[index].sentences
-            start = 0 if opening else int(place * (len(own) - n + 1))
-            window = [*own[start : start + n]]
-            for distance, other in enumerate(others, start=1):  # as a rule, texts of the same kind
-                neighbour = passages[(index - distance) % len(passages)].sentences
-                window.append(neighbour[int(other * len(neighbour))])
-            window.append(near_copy(window[variant % n], window[variant % n - 1], rng))
-            sentences += map(str.lower, window) if lower < _LOWER_CASE_SHARE else window
-        yield sentences, _plan(n, opening, variant)
-
-
-def _corruptions(n: int, opens: bool, variant: int) -> list[Corruption]:
-    """The usual ones, and two that a corpus filter meets: unrelated sentences, and a loop."""
-    rng, intruders = np.random.default_rng(variant), list(range(n, n + _INTRUDERS))
-    pool = Pool(n, intruders, echoes={n + _INTRUDERS: variant % n}, opens=opens, closes=False)
-    jumbles = (rng.permutation([own, *intruders])[:n] for own in rng.integers(n, size=4))
-    return [
-        *corrupt(pool, rng, _SHUFFLES),
-        *(Corruption("jumble", tuple(order.tolist()), SHUFFLED) for order in jumbles),
-        Corruption("loop", (int(rng.integers(n)),) * n, SHUFFLED),
-    ]
+        chosen = rng.choice(len(texts), n_damaged * _DAMAGED_ONE_IN, p=odds / odds.sum())
+        starts = rng.integers(lengths[chosen] - n + 1) * (not opening)
+        windows = [texts[i].sentences[at : at + n] for i, at in zip(chosen, starts, strict=True)]
+        for index in np.flatnonzero(rng.random(len(windows)) < _LOWER_CASE_SHARE):
+            windows[index] = list(map(str.lower, windows[index]))
+        copies = [damaged(window, windows[n_damaged:], rng) for window in windows[:n_damaged]]
+        yield [*windows, *copies], _plan(n, int(rng.integers(_PLANS)))
 
 
 @cache
-def _plan(n: int, opens: bool, variant: int) -> _Plan:
-    corruptions, size = _corruptions(n, opens, variant), n + _INTRUDERS + 1
-    pairs = np.zeros((len(corruptions), size, size, N_HEADS))
-    ends = np.zeros((len(corruptions), size, 2))
-    for row, corruption in enumerate(corruptions):
-        order = np.array(corruption.order)
-        share = (n - 1) / max(len(order) - 1, 1)  # a score is a mean over links
-        first, second = band(np.array([len(order)]))
-        np.add.at(pairs[row], (order[first], order[second], head_of(second - first)), share)
-        ends[row, order[[0, -1]], [0, 1]] = share
+def _plan(n: int, variant: int) -> _Plan:
+    rng, written = np.random.default_rng(variant), tuple(range(n))
+    near = (c.order for _ in range(_DRAWS) for c in corrupt(Pool(n), rng, shuffles=0))
+    drawn = [tuple(rng.permutation(n).tolist()) for _ in range(_SHUFFLES)]
+    distinct = [o for o in dict.fromkeys([*near, *drawn]) if tuple(sorted(o)) == written]
+    orders, rows = np.array(distinct), np.arange(len(distinct))[:, None]
+    pairs, ends = np.zeros((len(orders), n, n, N_HEADS)), np.zeros((len(orders), n, 2))
+    first, second = band(np.array([n]))
+    pairs[rows, orders[:, first], orders[:, second], head_of(second - first)] = 1
+    ends[rows, orders[:, [0, -1]], [0, 1]] = 1
     left, right = np.nonzero(pairs.any(axis=(0, 3)))
-    uses = np.hstack([a.reshape(len(corruptions), -1) for a in (pairs[:, left, right], ends)])
-    ranks = np.array([corruption.rank for corruption in corruptions])
-    contests = (ranks[:, None] < ranks) * 1.0
-    contests[0] = 0
-    contests *= _AMONG_DAMAGE / max(contests.sum(), 1)
-    # In the shortest windows, every shuffle is also a lesser damage.
-    worst = np.array(
-        [c.rank == SHUFFLED or (n < 4 and sorted(c.order) == [*range(n)]) for c in corruptions]
-    )
-    worst[0] = False
-    contests[0, 1:] = np.where(worst, 1 / worst.sum(), _AGAINST_DAMAGE / (~worst).sum())[1:]
-    adjacent = (right == left + 1) & (right < n)
+    uses = np.hstack([a.reshape(len(orders), -1) for a in (pairs[:, left, right], ends)])
+    shuffles = np.array([0, *map(drawn.count, distinct[1:])])
+    adjacent = right == left + 1
     links = _NEIGHBOURS * np.where(adjacent, 1 / adjacent.sum(), -1 / (~adjacent).sum())
-    single = partial(np.asarray, dtype=np.float32)
-    return _Plan(left, right, single(uses), single(contests), np.flatnonzero(worst), single(links))
+    singles = (a.astype(np.float32) for a in (uses, shuffles / shuffles.sum(), links))
+    return _Plan(n, left, right, *singles)

@@ -1,0 +1,1 @@
+"""How the bundled `fast` model is trained."""

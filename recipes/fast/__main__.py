@@ -1,0 +1,91 @@
+"""Train the bundled `fast` model on the training splits of the prose, in minutes on one core.
+
+python -m recipes.fast --data DIR [network] [checks]
+
+The vocabulary and word vectors are those of `fast-1`; the rest is trained anew. Either stage can be
+run again alone, and the scale is then fitted anew, on the development splits.
+"""
+
+import argparse
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import numpy as np
+from scipy.special import logit
+
+from recipes.fast.checks import fit_checks
+from recipes.fast.texts import Corpus, read_corpus, some_length
+from segue.core.arrays import Arrays
+from segue.scorers.common.calibration import SHUFFLED_SCORE, TYPICAL_SCORE, Calibration
+from segue.scorers.fast.network import initial_weights
+from segue.scorers.fast.scorer import CHECK_PREFIX, FastScorer, packed
+from segue.scorers.fast.training import TrainingText
+from segue.scorers.storage import BUNDLED, read_model, write_model
+
+STAGES = ("network", "checks")
+STEPS = 3000
+EVENING_OUT, MODERN = 0.35, 0.5
+"""A sentence counts for more in a small file, and for less among lists and code."""
+MODERN_GENRES = ("answers", "blog", "book", "docs", "forum", "guide", "speech", "summary")
+THRESHOLD, KEPT = 0.4, 0.955
+CALIBRATION_TEXTS, LONGEST = 8000, 300
+
+
+def trained_network(corpus: Corpus, steps: int) -> Arrays:
+    first = read_model(BUNDLED["fast-1"])
+    weights = initial_weights(first.arrays["vectors"].shape[1], np.random.default_rng(0))
+    settings = first.settings | {"version": 2}
+    untrained = replace(first, arrays=first.arrays | packed(weights), settings=settings)
+    texts = [
+        TrainingText(
+            text.sentences, text.opens, weight * (MODERN if name.startswith(MODERN_GENRES) else 1)
+        )
+        for name, own in corpus.files.items()
+        for weight in [sum(len(text.sentences) for text in own) ** -EVENING_OUT]
+        for text in own
+    ]
+    return FastScorer(untrained, "fast").trained(texts, steps, pace=1, seed=0).state.arrays
+
+
+def fitted_scale(scorer: FastScorer, corpus: Corpus) -> Calibration:
+    """A typical text scores the same wherever it is cut off, so that stopping early gains nothing.
+
+    The slope makes the threshold keep its share of whole texts.
+    """
+    rng, starts = np.random.default_rng(0), []
+    while len(starts) < CALIBRATION_TEXTS:
+        if (text := corpus.text(rng)).opens:
+            starts.append(text.sentences[: some_length(rng, LONGEST)])
+    scale = scorer.calibrated_on(starts + 8 * corpus.long_works(LONGEST))
+    whole = [text.sentences for own in corpus.files.values() for text in own]
+    typical = np.interp(np.log(list(map(len, whole))), np.log(scale.lengths), scale.typical)
+    shortfall = np.quantile(typical - scorer.values(whole), KEPT)
+    top, threshold, bottom = logit([TYPICAL_SCORE, THRESHOLD, SHUFFLED_SCORE])
+    return replace(scale, gap=float(shortfall * (top - bottom) / (top - threshold)))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--steps", type=int, default=STEPS)
+    parser.add_argument("stages", nargs="*", default=STAGES, help="both by default")
+    given = parser.parse_args()
+    corpus, state = read_corpus(given.data, "train"), read_model(BUNDLED["fast"])
+    arrays, facts = dict(state.arrays), dict(state.settings["training"])
+    if "network" in given.stages:
+        arrays |= trained_network(corpus, given.steps)
+        documents = sum(map(len, corpus.files.values()))
+        facts = {"documents": documents, "steps": given.steps, "seed": 0}
+    if "checks" in given.stages:
+        checks = fit_checks(corpus, FastScorer(state, "fast").lexicon)
+        arrays |= {CHECK_PREFIX + name: array for name, array in checks.items()}
+    settings = {"version": 2, "training": facts, "calibration": state.settings["calibration"]}
+    state = replace(state, arrays=arrays, settings=settings)
+    scale = fitted_scale(FastScorer(state, "fast"), read_corpus(given.data, "dev"))
+    card = Path(__file__).with_name("card.md").read_text(encoding="utf-8")
+    settings = settings | {"calibration": asdict(scale)}
+    write_model(replace(state, settings=settings, card=card), BUNDLED["fast"])
+
+
+if __name__ == "__main__":
+    main()
