@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from segue.core.errors import SegueError
 from segue.integrations.verdict import ModelChoice, loaded
+from segue.reading.chat import assistant_turns
 
 Completion = str | Sequence[Mapping[str, Any]]
 
@@ -27,9 +29,9 @@ class CoherenceReward:
 
 def _answer(completion: Completion) -> str:
     if not isinstance(completion, str):
-        turns = [turn.get("content") for turn in completion if turn.get("role") == "assistant"]
-        content = (turns[-1] if turns else None) or ""
-        parts = [content] if isinstance(content, str) else [p.get("text") for p in content]
-        completion = "\n\n".join(filter(None, parts))
+        try:
+            completion = assistant_turns(completion, "completion")[-1]
+        except SegueError:  # it only called tools
+            return ""
     # Thoughts that were cut off before their end leave no answer.
     return completion.rpartition("</think>")[2].partition("<think>")[0]

@@ -39,7 +39,8 @@ def judge(
     faults = _faults(result)
     if len(faults) > _MOST_REASONS:
         faults[_MOST_REASONS:] = [f"And {len(faults) - _MOST_REASONS} more."]
-    reason = "\n".join([f"Coherence {result.score:.3f}.", *faults, *result.warnings])
+    cause = [result.cause.message] if result.cause else []
+    reason = "\n".join([f"Coherence {result.score:.3f}.", *cause, *faults, *result.warnings])
     return Verdict(result.score, result.score >= threshold, reason, result.signature)
 
 
@@ -49,6 +50,6 @@ def _faults(result: Explanation) -> list[str]:
         return text if len(text) <= _LONGEST_QUOTE else f"{text[: _LONGEST_QUOTE - 3]}..."
 
     return [
-        f'Sentence {finding.sentence + 1} ("{quoted(finding.sentence)}"): {finding.reason}'
-        for finding in result.findings
+        f'Sentence {own.sentence + 1} ("{quoted(own.sentence)}"): {own.reason} [{own.rule}]'
+        for own in result.findings
     ]
