@@ -1,3 +1,4 @@
+import csv
 import json
 
 import pytest
@@ -5,6 +6,7 @@ import pytest
 import segue
 from segue.core.errors import SetupError
 from segue.evaluation.comparison import compare_scores
+from tests.browser import chromium, fits_a_phone, watched_page
 from tests.saving import as_docx
 from tests.texts import ALL
 
@@ -78,3 +80,89 @@ def test_ids_that_do_not_pair(cli, tmp_path, ids, cause):
     result = cli("compare", a, b, "-m", "overlap")
     assert (result.exit_code, result.stdout) == (2, "")
     assert cause in result.stderr
+
+
+def answers(system, change, n=8):
+    return [
+        {"id": f"{number}/{system}", "system": system, "sentences": change(ALL[number % 4])}
+        for number in range(n)
+    ]
+
+
+SYSTEMS = {
+    "loops": lambda text: [text[0]] * 4,
+    "sound": list,
+    "<b>=same": list,
+}
+
+
+@pytest.fixture
+def chat(tmp_path):
+    return write(tmp_path / "all.jsonl", [r for own in SYSTEMS.items() for r in answers(*own)])
+
+
+def test_systems_are_ranked_by_a_field_as_they_are_by_file(cli, chat, tmp_path):
+    (by_field,) = cli("compare", chat, "--by", "system", "-m", "fast", "-f", "jsonl").rows
+    ranks = [(own["system"], own["rank"]) for own in by_field["systems"]]
+    assert ranks == [("sound", 1), ("<b>=same", 1), ("loops", 3)]
+    scores = [result.score for result in segue.load("fast").score_many(ALL)]
+    assert by_field["systems"][0]["mean"] == pytest.approx(sum(scores) / 4)
+    assert by_field["systems"][2]["faults"]["repetition"] == 75
+
+    names = {"a": list, "b": list, "c": SYSTEMS["loops"]}
+    files = [write(tmp_path / f"{name}.jsonl", answers(name, own)) for name, own in names.items()]
+    (by_file,) = cli("compare", *files, "-m", "fast", "-f", "jsonl", "--no-faults").rows
+    for own, other in zip(by_file["systems"], by_field["systems"], strict=True):
+        assert own == pytest.approx(other | {"system": own["system"], "faults": None})
+
+
+def test_the_table_and_the_csv_of_a_leaderboard(cli, chat):
+    lines = cli("compare", chat, "--by", "system", "-m", "fast").stdout.splitlines()
+    assert [line.split()[:2] for line in lines[1:4]] == [
+        ["sound", "1"],
+        ["<b>=same", "1"],
+        ["loops", "3"],
+    ]
+    assert any(line.startswith("sound - loops") and line.endswith("yes") for line in lines)
+    text = cli("compare", chat, "--by", "system", "-m", "fast", "-f", "csv").stdout
+    assert [row["faults_repetition"] for row in csv.DictReader(text.splitlines())] == [
+        "0.0",
+        "0.0",
+        "75.0",
+    ]
+
+
+def test_two_sets_make_one_row_of_csv_even_if_they_are_one_file(cli, chat):
+    (row,) = csv.DictReader(
+        cli("compare", chat, chat, "-m", "fast", "-f", "csv").stdout.splitlines()
+    )
+    assert (row["a"], row["b"], row["ties"]) == (str(chat), str(chat), "24")
+    assert list(row)[-1] == "signature"
+
+
+def test_a_record_with_no_system_is_an_error_of_its_own(cli, tmp_path):
+    records = [{"system": s, "sentences": text} for text in ALL for s in (0, 1)]
+    path = write(tmp_path / "all.jsonl", [{"sentences": ALL[0]}, *records])
+    result = cli("compare", path, "--by", "system", "-m", "fast", "-f", "jsonl")
+    assert result.exit_code == 1
+    assert "no 'system' names its system" in result.stderr
+    assert (result.rows[0]["n_ids"], result.rows[0]["pairs"][0]["difference"]) == (4, 0)
+
+
+@pytest.mark.parametrize(("options", "cause"), [((), "with --by"), (("--by", "id"), "share no id")])
+def test_one_set_is_no_comparison(cli, chat, options, cause):
+    result = cli("compare", chat, *options, "-m", "fast", "--no-faults")
+    assert result.exit_code == 2
+    assert cause in result.stderr
+
+
+def test_the_page_plots_the_means_and_shows_the_worst_answers(cli, chat, tmp_path):
+    path = tmp_path / "board.html"
+    cli("compare", chat, "--by", "system", "-m", "fast", "-f", "html", "-o", path)
+    with chromium() as browser, watched_page(browser, path.as_uri()) as page:
+        page.goto(path.as_uri())
+        assert page.locator(".plot span").all_inner_texts() == ["sound", "<b>=same", "loops", ""]
+        first, same, last = (dot.bounding_box()["x"] for dot in page.locator("circle").all())
+        assert first == same > last
+        assert page.locator("details[open]").last.locator("mark").count() == 3
+        assert fits_a_phone(page)

@@ -48,3 +48,17 @@ def wilcoxon_p(differences: Floats) -> float:
     differences = np.round(differences, 12)
     differences = differences[differences != 0]
     return float(wilcoxon(differences).pvalue) if len(differences) else 1.0
+
+
+def resampled_means(columns: Floats, seed: int = 0) -> Floats:
+    """Each column's mean in every bootstrap sample of the rows. The draws are those of `pooled`."""
+    rng, n = np.random.default_rng(abs(seed)), len(columns)
+    counts = (np.bincount(rng.integers(n, size=n), minlength=n) for _ in range(BOOTSTRAP_SAMPLES))
+    return np.array([own @ columns / n for own in counts])
+
+
+def holm(p_values: Floats) -> Floats:
+    """Holm's correction: each is then the chance of any false alarm among all the tests."""
+    rising, corrected = np.argsort(p_values), np.empty(len(p_values))
+    corrected[rising] = np.maximum.accumulate(p_values[rising] * np.arange(len(rising), 0, -1))
+    return np.minimum(corrected, 1)

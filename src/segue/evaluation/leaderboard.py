@@ -1,0 +1,125 @@
+"""Any number of systems, ranked on the ids for which all of them have a score."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from segue.core.arrays import TIE, Floats
+from segue.core.errors import SetupError
+from segue.evaluation.statistics import holm, interval, resampled_means, wilcoxon_p
+
+LEVEL = 0.05
+Row = dict[str, Any]
+
+
+class Answer(NamedTuple):
+    score: float | None
+    words: int = 0
+    sentences: int = 0
+    rules: Sequence[str] | None = None
+    """Of each finding; None if nobody looked."""
+
+
+Systems = Mapping[str, Mapping[str, Answer]]
+"""Each system's answers, by id."""
+
+
+def rank_systems(systems: Systems, seed: int = 0) -> Row:
+    """`systems` best first, `pairs` with the better one as `a`, and the part of `length`."""
+    ids = _scored_by_all(systems)
+    names = sorted(systems, key=lambda name: -sum(systems[name][key].score or 0 for key in ids))
+    answers = {name: [systems[name][key] for key in ids] for name in names}
+    scores = np.array([[answer.score for answer in own] for own in answers.values()]).T
+    words = np.array([[answer.words for answer in own] for own in answers.values()]).T
+    resampled = resampled_means(scores, seed) if len(ids) > 1 else None
+    pairs = _pairs(names, scores, resampled)
+    beaten = Counter(pair["b"] for pair in pairs if pair["significant"])
+    lengths = np.log1p(words)
+    slope, excess = _slope(lengths, scores), lengths.mean(axis=0) - lengths.mean()
+    rules = sorted({rule for own in answers.values() for a in own for rule in a.rules or ()})
+    rows = [
+        {
+            "system": name,
+            "rank": 1 + beaten[name],
+            "mean": float(scores[:, at].mean()),
+            **_bounds(None if resampled is None else resampled[:, at]),
+            "words": float(words[:, at].mean()),
+            "mean_at_equal_length": None
+            if slope is None
+            else float(scores[:, at].mean() - slope * excess[at]),
+            "answers": len(systems[name]),
+            "unscored": sum(answer.score is None for answer in systems[name].values()),
+            "faults": _faults(answers[name], rules),
+        }
+        for at, name in enumerate(names)
+    ]
+    within_ids = (own - own.mean(axis=1, keepdims=True) for own in (lengths, scores))
+    length = {
+        "across_systems": _spearman(words.mean(0), scores.mean(0)) if len(names) > 2 else None,
+        "within_ids": _spearman(*(own.ravel() for own in within_ids)) if len(ids) > 2 else None,
+        "gain_by_doubling": None if slope is None else slope * float(np.log(2)),
+    }
+    n_ids = len({key for own in systems.values() for key in own})
+    counts = {"n_ids": len(ids), "ids_left_out": n_ids - len(ids)}
+    return counts | {"systems": rows, "pairs": pairs, "length": length}
+
+
+def _scored_by_all(systems: Systems) -> list[str]:
+    if len(systems) < 2:
+        raise SetupError(f"a comparison needs two systems or more, and there is {len(systems)}")
+    shared = set.intersection(*map(set, systems.values()))
+    if not shared:
+        firsts = ", ".join(repr(next(iter(own), "")) for own in list(systems.values())[:5])
+        raise SetupError(f"the sets share no id: their first are {firsts}; see --id-field")
+    ids = [key for key in shared if all(own[key].score is not None for own in systems.values())]
+    if not ids:
+        raise SetupError("for no id do the texts of all the sets have a score")
+    return sorted(ids)
+
+
+def _pairs(names: Sequence[str], scores: Floats, resampled: Floats | None) -> list[Row]:
+    pairs: list[Row] = []
+    for a, b in combinations(range(len(names)), 2):
+        differences = scores[:, a] - scores[:, b]
+        pairs.append(
+            {"a": names[a], "b": names[b], "difference": float(differences.mean())}
+            | _bounds(None if resampled is None else resampled[:, a] - resampled[:, b])
+            | {"p_value": None if resampled is None else wilcoxon_p(differences)}
+            | {"p_holm": None, "significant": False}
+        )
+    if resampled is not None:
+        corrected = holm(np.array([pair["p_value"] for pair in pairs])).tolist()
+        for pair, p in zip(pairs, corrected, strict=True):
+            pair |= {"p_holm": p, "significant": p < LEVEL and pair["low"] > 0}
+    return pairs
+
+
+def _bounds(resampled: Floats | None) -> Row:
+    low, high = (None, None) if resampled is None else interval(resampled)
+    return {"low": low, "high": high}
+
+
+def _faults(answers: Sequence[Answer], rules: Sequence[str]) -> dict[str, float] | None:
+    """In 100 sentences."""
+    if answers[0].rules is None:
+        return None
+    counts = Counter(rule for answer in answers for rule in answer.rules or ())
+    sentences = sum(answer.sentences for answer in answers)
+    return {rule: 100 * counts[rule] / sentences for rule in rules}
+
+
+def _slope(lengths: Floats, scores: Floats) -> float | None:
+    """Of the score on length, with each id's and each system's own level taken out."""
+    free = lengths - lengths.mean(axis=0) - lengths.mean(axis=1, keepdims=True) + lengths.mean()
+    spread = float((free**2).sum())
+    return float((free * scores).sum() / spread) if spread > TIE and len(free) > 2 else None
+
+
+def _spearman(first: Floats, second: Floats) -> float | None:
+    from scipy.stats import spearmanr
+
+    is_flat = min(np.ptp(first), np.ptp(second)) < TIE
+    return None if is_flat else float(spearmanr(first, second).statistic)
