@@ -50,9 +50,8 @@ class Plan(NamedTuple):
 
 PLANS = {
     "misplaced-sentence": Plan("moved sentence", 55, 6, 14),
-    "off-topic": Plan("intruder", 36, 2, 12),
+    "off-topic": Plan("intruder", 36, 5, 12),
     "misplaced-paragraph": Plan("moved paragraph", 30, 2, 8),
-    "unclear-reference": Plan("no antecedent", 100, 2, 22),
     "wrong-connective": Plan("wrong connective", 90, np.inf, 10_000, 170),
 }
 COST = 3.0

@@ -35,12 +35,11 @@ _UNITS, _NETWORKS = 16, 3
 
 FALSE_ALARMS = {
     "misplaced-sentence": 0.22,
-    "misplaced-paragraph": 0.1,
-    "off-topic": 0.1,
+    "misplaced-paragraph": 0.15,
+    "off-topic": 0.08,
     "unclear-reference": 0.1,
-    "wrong-connective": 0.1,
+    "wrong-connective": 0.08,
     "abrupt-shift": 0.03,
-    "garbled": 0.03,
 }
 """What each rule may find in 1,000 words of sound development text."""
 

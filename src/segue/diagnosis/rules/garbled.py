@@ -46,5 +46,6 @@ RULE = Rule(
     check=_check,
     aspect="wording",
     severity="error",
+    by_default=False,
     rank=Rank.SENTENCE,
 )

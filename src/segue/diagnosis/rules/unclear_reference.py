@@ -10,7 +10,7 @@ from segue.core.document import Mention, Role, Token
 from segue.core.findings import Finding
 from segue.diagnosis.draft import Draft, Gap
 from segue.diagnosis.judging import Search
-from segue.diagnosis.links import gain, junction_features, sentence_features, written
+from segue.diagnosis.links import junction_features, sentence_features, written
 from segue.diagnosis.rule import Rank, Rule
 from segue.diagnosis.words import content_of, stem, words_of
 from segue.languages.language import words
@@ -107,13 +107,7 @@ def _tables(draft: Draft, references: Sequence[Reference]) -> dict[str, Floats]:
     }
 
 
-def _context(draft: Draft, reference: Reference) -> dict[str, float]:
-    """How much the sentences before make the reference expected."""
-    opening = draft.texts[reference.sentence].partition(reference.phrase)[0] + reference.phrase
-    return {"alone": gain(draft, opening, draft.lead_in(reference.sentence), ())}
-
-
-SEARCH = Search("unclear-reference", _references, _tables, _context)
+SEARCH = Search("unclear-reference", _references, _tables)
 
 
 def _check(draft: Draft) -> Iterator[Finding]:
