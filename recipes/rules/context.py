@@ -33,9 +33,6 @@ from recipes.rules.tables import WORDS
 from segue.diagnosis.draft import Draft
 from segue.diagnosis.judging import READ_A_SENTENCE, Judge
 from segue.model import Model
-from segue.pretrained.decoder.language_model import language_model
-from segue.scorers.default.context import DocumentContext
-from segue.scorers.default.reading import Reader
 
 
 class Plan(NamedTuple):
@@ -53,6 +50,7 @@ PLANS = {
     "off-topic": Plan("intruder", 36, 5, 12),
     "misplaced-paragraph": Plan("moved paragraph", 30, 2, 8),
     "wrong-connective": Plan("wrong connective", 90, np.inf, 10_000, 170),
+    "garbled": Plan("garbled", 12, np.inf, 10_000, 12),
 }
 COST = 3.0
 
@@ -63,12 +61,6 @@ class Proposal(NamedTuple):
     draft: Draft
     spot: Spot
     candidates: list[tuple[Any, float]]
-
-
-def readable(model: Model, source: Source) -> Draft:
-    draft = draft_of(model, source)
-    draft.context = DocumentContext(Reader(language_model()), draft.document)
-    return draft
 
 
 def proposals_of(rule: str, draft: Draft, spot: Spot, above: float) -> Iterable[Proposal]:
@@ -101,7 +93,7 @@ def examples_of(
         if (planted := Planter(source, sources, rng).plant(plan.fault))
     )
     for planted, original in islice(plantings, plan.plantings):
-        draft = readable(model, planted.source)
+        draft = draft_of(model, planted.source)
         draft.focus, spot = planted.at[:1], Spot(planted.source.id, plan.fault, planted.at[0])
         for candidate, odds in search.proposed(draft, screen, READ_A_SENTENCE):
             is_right = is_cure(rule, planted, original, candidate)
@@ -115,12 +107,12 @@ def fitted(rule: str, examples: Examples, screen: float, thousands: float) -> Ju
 
 
 def main() -> None:
-    args, model = arguments(__doc__).parse_args(), segue.load("light")
+    args, model = arguments(__doc__).parse_args(), segue.load("default")
     with kept_readings(args.cache):
         for rule, plan in PLANS.items():
             sources = list(islice(read_sources(args.data, "dev", WORDS), plan.documents))
             thousands = sum(source.words for source in sources) / 1000
-            drafts = [readable(model, source) for source in sources]
+            drafts = [draft_of(model, source) for source in sources]
             examples, screen = examples_of(rule, model, sources, drafts, thousands)
             save({f"{rule}/context": fitted(rule, examples, screen, thousands)})
 

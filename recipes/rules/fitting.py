@@ -40,6 +40,7 @@ FALSE_ALARMS = {
     "unclear-reference": 0.1,
     "wrong-connective": 0.08,
     "abrupt-shift": 0.03,
+    "garbled": 0.03,
 }
 """What each rule may find in 1,000 words of sound development text."""
 

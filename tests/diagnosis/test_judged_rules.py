@@ -5,6 +5,7 @@ import pytest
 import segue
 from segue.core.findings import Finding
 from segue.diagnosis.diagnosing import _one_for_each_fault
+from segue.reading.record import Record
 from tests.texts import BEES, BRIDGE, KITTEN, STUDY
 
 SOUND = f"# Rare words\r\n\r\n{' '.join(STUDY[:3])}\r\n\r\n**{STUDY[3]}** {' '.join(STUDY[4:])}\r\n"
@@ -55,15 +56,10 @@ def test_a_dangling_pronoun_is_underlined_alone(light_model):
 
 
 def test_the_language_model_gives_the_likely_connective():
-    from recipes.rules.context import readable
-    from recipes.rules.documents import Source
-    from segue.diagnosis.diagnosing import diagnose
-
-    sound = f"{STUDY[0]} {STUDY[1]} However, larger vocabularies make training too slow."
-    text = sound.replace("However", "In addition")
-    light = segue.load("light")
-    assert not diagnose(readable(light, Source("", "", sound)), ["wrong-connective"])
-    [finding] = diagnose(readable(light, Source("", "", text)), ["wrong-connective"])
+    sound = " ".join(STUDY[:3])
+    text, model = sound.replace("However", "In addition"), segue.load("default")
+    assert not model.findings(Record(text=sound), ["wrong-connective"])
+    [finding] = model.findings(Record(text=text), ["wrong-connective"])
     assert finding.fix.apply(text) == sound
 
 

@@ -23,8 +23,8 @@ Passage = tuple[str, ...]
 class Context(Protocol):
     """A language model's view of the document. It reads only what it is asked about."""
 
-    def signs(self, sentences: Sequence[int]) -> Mapping[str, Floats]:
-        """For each of these sentences as written, what speaks for or against it."""
+    def soundness(self, sentence: int) -> Mapping[str, float]:
+        """Each detector's log odds that the sentence is sound where it stands."""
 
-    def log_probabilities(self, passages: Sequence[Passage]) -> Sequence[Floats]:
-        """For each passage, that of each piece. What passages share at their start is read once."""
+    def log_probabilities(self, passages: Sequence[Passage]) -> Floats:
+        """Of each passage's last piece. What passages share at their start is read once."""

@@ -97,9 +97,8 @@ class Draft:
         return Counter(word for bag in bags for word in bag)
 
     def log_probabilities(self, passages: Sequence[Passage]) -> Floats:
-        """Of each passage's last piece."""
         assert self.context
-        return np.array([pieces[-1] for pieces in self.context.log_probabilities(passages)])
+        return self.context.log_probabilities(passages)
 
     def lead_in(self, place: int, without: Container[int] = ()) -> Passage:
         """The little that the language model is shown of what stands before sentence `place`."""

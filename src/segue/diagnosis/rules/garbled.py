@@ -23,7 +23,7 @@ def _spots(draft: Draft) -> Iterator[Spot]:
 
 def _context(draft: Draft, spot: Spot) -> dict[str, float]:
     assert draft.context
-    return {name: float(values[0]) for name, values in draft.context.signs(spot).items()}
+    return {"grammar": draft.context.soundness(spot.sentence)["grammar"]}
 
 
 SEARCH = Search("garbled", _spots, context=_context)

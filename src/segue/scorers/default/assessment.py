@@ -106,7 +106,7 @@ class DefaultAssessment(Assessment):
 
     @cached_property
     def context(self) -> Context:
-        return DocumentContext(self.evidence.reader, self.document)
+        return DocumentContext(self.evidence)
 
     @cached_property
     def written_signals(self) -> Columns:
