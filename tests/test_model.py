@@ -44,16 +44,17 @@ def test_too_little_text_has_no_score_and_says_why(model, text, reason):
 def test_odd_text_gets_a_score_or_a_reason(model, text):
     result = model.explain(text)
     assert result.reason if result.score is None else 0 < result.score < 1
-    assert len(result.links) == len(result.sentences) - 1
+    assert len(result.links) == len(result.sentences[1:])
 
 
 def test_a_text_scores_as_its_sentences_do_however_it_is_typed(model, texts):
     sentences = [*texts[0], 'Zoë, who runs the café, calls the detour "a farce."']
     typed = "  ".join(sentences).replace("'", "’").replace(' "', " “").replace('"', "”")
-    messy = "\ufeffThe bridge\r\n\r\n" + unicodedata.normalize("NFD", typed).replace(
-        " the ", "\u00a0the\t"
-    )
-    assert model.score(messy).score == model.score(sentences).score
+    messy = unicodedata.normalize("NFD", typed).replace(" the ", "\u00a0the\t")
+    assert model.score(f"\ufeff{messy}\r\n").score == model.score(sentences).score
+    titled = model.score(f"The bridge\n\n{' '.join(sentences)}")
+    assert model.score(f"\ufeffThe bridge\r\n\r\n{messy}").score == titled.score
+    assert titled.n_sentences == len(sentences)
 
 
 def test_a_score_is_the_same_alone_and_in_a_batch_with_a_bad_item(model, texts):

@@ -89,7 +89,7 @@ def _fields(path, value):
 
 def commands():
     for name, command in typer.main.get_command(app).commands.items():
-        for option in command.params:
+        for option in (p for p in command.params if p.param_type_name == "option"):
             for flag in [*option.opts, *option.secondary_opts]:
                 yield f"flag {name} {flag}"
         usage = CliRunner().invoke(app, [name, "--help"]).stdout

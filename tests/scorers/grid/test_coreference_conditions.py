@@ -74,7 +74,8 @@ def test_ordering_with_an_oracle_model_sees_neither_chains_nor_the_written_order
 
 def test_evaluation_gives_the_oracle_to_shuffles_but_not_to_ordering(oracle):
     records = [as_record(text) for text in ALL]
-    report = evaluate_models(oracle, oracle.with_coreference("resolved"), records, Protocol())
+    resolved = segue.Model(oracle.scorer.with_coreference("resolved"))
+    report = evaluate_models(oracle, resolved, records, Protocol())
     assert (report["coreference"], report["against"]["coreference"]) == ("oracle", "resolved")
     assert report["tau"] == report["against"]["tau"]
     assert report["graded"] != report["against"]["graded"]

@@ -27,7 +27,7 @@ def texts(tmp_path):
 
 
 def test_it_learns_its_texts_and_orders_them(extended):
-    assert extended.annotator.named_entities
+    assert extended.scorer.annotator.named_entities
     assert extended.state.arrays["related-entities.threshold"] in THRESHOLDS
     assert all(extended.score(text).score > extended.score(text[::-1]).score for text in ALL)
     assert extended.order(KITTEN[::-1]).sentences == KITTEN
@@ -52,10 +52,10 @@ def test_a_saved_model_needs_nothing_that_is_bundled(extended, tmp_path, monkeyp
 
 def test_training_keeps_the_bases_features_unless_told(extended):
     options = QUICK | {"model": extended}
-    assert segue.train(ALL[:1], **options).features == FEATURES
+    assert segue.train(ALL[:1], **options).scorer.features == FEATURES
     plain = segue.train(ALL, features="none", **options)
-    assert (plain.features, list(plain.state.arrays)) == ([], ["weights"])
-    assert not plain.annotator.named_entities
+    assert (plain.scorer.features, list(plain.state.arrays)) == ([], ["weights"])
+    assert not plain.scorer.annotator.named_entities
 
 
 def test_auto_finds_the_feature_that_tells_the_order(cli, tmp_path):

@@ -10,6 +10,8 @@ from segue.pretrained.rows import MINILM
 from segue.scorers.common.overlap import Overlap, recycled_shares
 from tests.texts import ALL, BEES, BRIDGE, KITTEN, STUDY
 
+LIGHT = segue.load("light")
+
 
 def reasons(explanation):
     linked = [reason for link in explanation.links for reason in link.reasons]
@@ -18,25 +20,25 @@ def reasons(explanation):
 
 @pytest.mark.parametrize("text", ALL)
 def test_a_sound_text_scores_well_is_left_alone_and_beats_its_reversal(text):
-    explanation = segue.explain(text)
-    assert explanation.score > 0.65 > segue.score(text[::-1]).score
+    explanation = LIGHT.explain(text)
+    assert explanation.score > 0.65 > LIGHT.score(text[::-1]).score
     assert (explanation.moves, explanation.findings) == ([], [])
 
 
 @pytest.mark.parametrize("text", [KITTEN, STUDY])
 def test_shuffled_sentences_are_put_back(text):
-    assert segue.order(sorted(text)).sentences == text
+    assert LIGHT.order(sorted(text)).sentences == text
 
 
 def test_one_sentence_said_five_times_scores_low_and_is_named():
-    explanation = segue.explain([BRIDGE[0]] * 5)
+    explanation = LIGHT.explain([BRIDGE[0]] * 5)
     assert explanation.score < 0.05
     assert reasons(explanation).count("repeats sentence 1") >= 4
 
 
 def test_a_repeat_is_noticed_however_far_back():
     text = [*BRIDGE, *BEES, *STUDY, BRIDGE[1].upper()]
-    assert "repeats sentence 2" in reasons(segue.explain(text))
+    assert "repeats sentence 2" in reasons(LIGHT.explain(text))
 
 
 @pytest.mark.parametrize(
@@ -54,39 +56,39 @@ def test_a_repeat_is_noticed_however_far_back():
     ],
 )
 def test_faults_are_put_into_words(text, reason):
-    assert reason in reasons(segue.explain(text))
+    assert reason in reasons(LIGHT.explain(text))
 
 
 def test_a_name_before_its_full_form_costs_a_term():
     short, full = "Okafor resigned on Friday.", "Maria Okafor had led the bank since 2011."
     late = [
-        [t.reason for t in segue.explain(text).terms if t.name == "late short name"]
+        [t.reason for t in LIGHT.explain(text).terms if t.name == "late short name"]
         for text in ([short, full], [full, short])
     ]
     assert late == [["'Okafor' comes before the full name"], []]
 
 
 def test_an_intruder_is_pointed_out():
-    explanation = segue.explain([*STUDY[:3], KITTEN[3], *STUDY[3:]])
+    explanation = LIGHT.explain([*STUDY[:3], KITTEN[3], *STUDY[3:]])
     assert np.argmin([link.score for link in explanation.links]) in (2, 3)
     assert [(f.sentence, f.rule) for f in explanation.findings] == [(3, "off-topic")]
 
 
 def test_the_first_move_puts_a_stray_sentence_back():
     text = [STUDY[5], *STUDY[:5]]
-    assert [text[i] for i in segue.explain(text).moves[0].apply(6)] == STUDY
+    assert [text[i] for i in LIGHT.explain(text).moves[0].apply(6)] == STUDY
 
 
 def test_a_new_paragraph_may_change_the_subject():
     together, apart = (
-        segue.explain(" ".join(BRIDGE) + gap + " ".join(BEES)) for gap in (" ", "\n\n")
+        LIGHT.explain(" ".join(BRIDGE) + gap + " ".join(BEES)) for gap in (" ", "\n\n")
     )
     assert apart.score > together.score
     assert apart.links[5].score > together.links[5].score
 
 
 def test_offsets_point_into_the_original(essay):
-    explanation = segue.explain(essay)
+    explanation = LIGHT.explain(essay)
     assert [
         " ".join(essay[start:end].split()) for start, end in explanation.offsets
     ] == explanation.sentences
@@ -119,18 +121,19 @@ def test_training_learns_a_convention_that_the_bundled_model_lacks(tmp_path):
         ]
 
     crops = ["wheat", "barley", "maize", "rice", "rye", "kale", "hemp", "flax"]
-    segue.train([log(crop, n) for crop in crops for n in (3, 8, 21, 34)]).save(tmp_path / "logs")
+    logs = [log(crop, n) for crop in crops for n in (3, 8, 21, 34)]
+    segue.train(logs, model="light").save(tmp_path / "logs")
     trained, unseen = segue.load(tmp_path / "logs"), log("millet", 5)
-    assert segue.order(unseen).sentences != unseen
+    assert LIGHT.order(unseen).sentences != unseen
     assert trained.order(unseen).sentences == unseen
     assert trained.score(unseen).score > trained.score(unseen[::-1]).score
     assert (tmp_path / "logs" / "encoder.onnx").is_file()
 
 
-@pytest.mark.parametrize("base", ["light", "summary"])
+@pytest.mark.parametrize("base", ["light", "summary-1"])
 def test_training_on_one_short_text_stays_near_the_bundled_model(base):
     trained = segue.train([KITTEN[:2]], model=base)
-    assert trained.score(BRIDGE).score == pytest.approx(segue.score(BRIDGE).score, abs=0.15)
+    assert trained.score(BRIDGE).score == pytest.approx(LIGHT.score(BRIDGE).score, abs=0.15)
 
 
 def test_a_grid_option_is_refused():
@@ -139,7 +142,7 @@ def test_a_grid_option_is_refused():
 
 
 def test_the_summary_model_uses_the_source():
-    model = segue.load("summary")
+    model = segue.load("summary-1")
     summary = [BRIDGE[0], BRIDGE[1], BRIDGE[2]]
     in_order, scattered = (
         model.score({"sentences": summary, "source": " ".join(source)})
@@ -150,9 +153,8 @@ def test_the_summary_model_uses_the_source():
 
 
 def test_a_named_folder_without_the_base_model_is_explained(tmp_path, monkeypatch):
-
     monkeypatch.setenv("SEGUE_MINILM_DIR", str(tmp_path))
-    with pytest.raises(segue.SegueError, match=r"has no tokenizer\.json"):
+    with pytest.raises(segue.SegueError, match=r"has no model\.safetensors"):
         folder_of(MINILM)
 
 
@@ -161,7 +163,7 @@ def test_importing_loads_no_model_and_no_parser():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
-@pytest.mark.parametrize("base", ["light", "summary"])
+@pytest.mark.parametrize("base", ["light", "summary-1"])
 def test_ratings_can_teach_a_taste_that_the_bundled_model_lacks(base):
     records = [{"sentences": text, "rating": 1} for text in ALL]
     records += [{"sentences": [*text, text[0]], "rating": 5} for text in ALL]

@@ -9,7 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from segue.reporting.escaping import printable
-from segue.reporting.terminal import BANDS, score_text
+from segue.reporting.terminal import BANDS, band, score_text
 
 
 @cache
@@ -23,6 +23,7 @@ def templates() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {
+        "band": band,
         "counted": _counted,
         "linked": _linked,
         "percent": "{:.1%}".format,

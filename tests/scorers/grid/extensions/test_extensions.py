@@ -70,7 +70,7 @@ def test_tables_give_the_score(name, code):
 
 
 @every_extension
-@pytest.mark.parametrize("sentences", [(), ("Run.",), ("", "?"), ("Run.", "Stop.", "Go away.")])
+@pytest.mark.parametrize("sentences", [(), ("Run.",), ("O", "1?"), ("Run.", "Stop.", "Go away.")])
 def test_texts_with_next_to_nothing_in_them(name, code, sentences):
     extension, _ = trained(name, code)
     document = parse(*sentences, language=extension.language)
