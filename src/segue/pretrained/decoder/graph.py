@@ -22,11 +22,13 @@ LAYERS, WIDTH, HEADS, KEY_HEADS, HEAD_WIDTH, INNER_WIDTH = 30, 576, 9, 3, 64, 15
 ROPE_BASE = 100_000.0
 TAPPED_LAYERS = (11, 17, 23)
 """Those whose states are given out: the middle of a network knows most about meaning."""
-GRAPH_VERSION = 1
+GRAPH_VERSION = 2
 """Names the graph in the cache, so raise it with any change here."""
 _LARGEST_NORMED = 4.5  # in standard deviations, which rotated channels seldom pass
 _HADAMARD = (hadamard(HEAD_WIDTH) / np.sqrt(HEAD_WIDTH)).astype(np.float32)
 _SIGNS = np.where(np.random.RandomState(0).rand(WIDTH) < 0.5, -1, 1).astype(np.float32)
+_VANISHING = np.float32(60)  # nats
+_LEAST_CHANCE = np.float32(1e-36)
 _FUSED = "com.microsoft"
 
 
@@ -80,9 +82,14 @@ class _Decoder(Nodes):
         keys = self.remembered(f"keys{layer}", self.turned(keys))
         values = self.remembered(f"values{layer}", values)
         likeness = self.op("FusedMatMul", queries, keys, transB=1, domain=_FUSED)
-        attended = self.op("MatMul", self.op("Softmax", self.op("Add", likeness, "mask")), values)
+        attended = self.op("MatMul", self.shares(self.op("Add", likeness, "mask")), values)
         merged = self.op("Gather", self.by_head(attended), "attended_rows")
         return self.added(states, merge, self.op("Reshape", merged, [-1, WIDTH]))
+
+    def shares(self, likeness: str) -> str:
+        """A softmax whose masked shares vanish in any sum, but are not subnormal, which is slow."""
+        least = self.op("Sub", self.op("ReduceMax", likeness, [-1]), _VANISHING)
+        return self.op("Softmax", self.op("Max", likeness, least))
 
     def turned(self, heads: str) -> str:
         return self.op("RotaryEmbedding", heads, "places", "cosines", "sines", domain=_FUSED)
@@ -112,10 +119,14 @@ class _Decoder(Nodes):
             self.weight("model.embed_tokens.weight") * self.weight("model.norm.weight")
         )
         # What all words share changes no probability, and would waste most of the bits.
-        log_odds = self.op("LogSoftmax", self.linear(matrix - matrix.mean(axis=0), before))
-        self.op("GatherElements", log_odds, "tokens", axis=1, name="log_probabilities")
-        weighted = self.op("Mul", self.op("Exp", log_odds), log_odds)
-        self.op("ReduceSum", weighted, [-1], name="expected")
+        logits = self.linear(matrix - matrix.mean(axis=0), before)
+        chances = self.op("Softmax", logits)
+        chance, logit = (self.op("GatherElements", x, "tokens", axis=1) for x in (chances, logits))
+        read = self.op("Log", self.op("Max", chance, _LEAST_CHANCE), name="log_probabilities")
+        # As a product of vectors, the mean logit needs no third array of the vocabulary's size.
+        rows = (self.op("Unsqueeze", x, [1]) for x in (chances, logits))
+        mean = self.op("Reshape", self.op("FusedMatMul", *rows, transB=1, domain=_FUSED), [-1, 1])
+        self.op("Add", mean, self.op("Sub", read, logit), name="expected")
 
     def of(self, layer: int, name: str) -> Floats:
         return self.weight(f"model.layers.{layer}.{name}.weight")

@@ -14,6 +14,7 @@ from segue.core.arrays import Floats, Ints
 from segue.core.cache import cache_folder
 from segue.core.lazy import cached_property
 from segue.memory import Codec, remembered
+from segue.pretrained.decoder.batch import Batch
 from segue.pretrained.decoder.graph import GRAPH_VERSION, decoder_graph
 from segue.pretrained.decoder.run import Chain, Memory, Prediction, Segment, run
 from segue.pretrained.loading import tokenizer_of, weights_of
@@ -25,8 +26,6 @@ from segue.threads import thread_count
 END_OF_TEXT = 0
 MOST_TOKENS = 160
 """Of one sentence. A longer one loses its middle."""
-_NEW_TOKENS_A_RUN = 192  # enough to pay for fetching the weights from memory
-_KEYS_A_RUN = 3072
 _TOKENS_KEPT = 2500  # 46 KB each
 _PREDICTIONS_KEPT = 6000  # 11 KB each
 _PREDICTION = Codec(Prediction.to_bytes, Prediction.from_bytes)
@@ -76,29 +75,25 @@ class LanguageModel:
 
     def _runs(self, chains: list[Chain]) -> Iterator[tuple[list[Chain], dict[Chain, Memory]]]:
         """Sorted chains in batches, each with what is remembered of their beginnings."""
-        batch: list[Chain] = []
-        known: dict[Chain, Memory] = {}
-        new: set[Chain] = set()
+        batch = Batch()
         for chain in chains:
-            lengths = [sum(map(len, other)) for other in (*batch, chain)]
-            is_full = sum(len(link[-1]) for link in new) >= _NEW_TOKENS_A_RUN
-            if batch and (is_full or len(lengths) * max(lengths) > _KEYS_A_RUN):
-                yield batch, known
-                batch, known, new = [], {}, set()
-            if batch and chain[: len(batch[-1])] == batch[-1]:
-                batch.pop()
-            batch.append(chain)
-            is_new = False
-            for link in (chain[:end] for end in range(1, len(chain))):
-                with self._lock:
-                    memory = known.get(link) or self._memories.get(link)
-                if is_new := is_new or link in new or memory is None:
-                    new.add(link)
-                elif memory:
-                    known[link] = memory
-            new.add(chain)
-        if batch:
-            yield batch, known
+            if batch.chains and not batch.has_room_for(chain, self._remembered(chain, batch)):
+                yield list(batch.chains), batch.known
+                batch = Batch()
+            batch.add(chain, self._remembered(chain, batch))
+        if batch.chains:
+            yield list(batch.chains), batch.known
+
+    def _remembered(self, chain: Chain, batch: Batch) -> dict[Chain, Memory]:
+        """Its beginnings, up to the first that has to be read again."""
+        found = {}
+        for link in (chain[:end] for end in range(1, len(chain))):
+            with self._lock:
+                memory = batch.known.get(link) or self._memories.get(link)
+            if link in batch.new or memory is None:
+                break
+            found[link] = memory
+        return found
 
     def _embed(self, tokens: Ints) -> Floats:
         return self._embeddings[tokens].astype(np.float32)
