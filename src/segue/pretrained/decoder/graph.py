@@ -122,7 +122,9 @@ class _Decoder(Nodes):
         logits = self.linear(matrix - matrix.mean(axis=0), before)
         chances = self.op("Softmax", logits)
         chance, logit = (self.op("GatherElements", x, "tokens", axis=1) for x in (chances, logits))
-        read = self.op("Log", self.op("Max", chance, _LEAST_CHANCE), name="log_probabilities")
+        # In 32 bits, the last digit of a logarithm depends on its place in the array.
+        wide = self.op("Cast", self.op("Max", chance, _LEAST_CHANCE), to=TensorProto.DOUBLE)
+        read = self.op("Cast", self.op("Log", wide), to=TensorProto.FLOAT, name="log_probabilities")
         # As a product of vectors, the mean logit needs no third array of the vocabulary's size.
         rows = (self.op("Unsqueeze", x, [1]) for x in (chances, logits))
         mean = self.op("Reshape", self.op("FusedMatMul", *rows, transB=1, domain=_FUSED), [-1, 1])

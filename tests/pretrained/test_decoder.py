@@ -1,0 +1,69 @@
+"""The language model's graph against PyTorch, and its promise that no digit depends on the batch."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from segue.pretrained.decoder.language_model import (
+    END_OF_TEXT,
+    MOST_TOKENS,
+    LanguageModel,
+    language_model,
+)
+
+START = (END_OF_TEXT,)
+# "The bridge was closed on Monday." and " It will reopen in June."
+CLOSED, REOPENS = (504, 7395, 436, 6370, 335, 12397, 30), (657, 523, 298, 6465, 281, 4019, 30)
+# From transformers 5.27 on PyTorch 2.13, in 32-bit floats.
+LOG_PROBABILITIES = [-3.1768, -4.0414, -4.4920, -0.0869, -2.7488, -4.1453, -0.5918]
+EXPECTED = [-4.3115, -3.3355, -2.6990, -0.3739, -3.0531, -3.9901, -1.8718]
+
+
+def test_the_tokens_are_the_publishers():
+    assert language_model().tokens(" It will reopen in June.") == REOPENS
+
+
+def test_in_floats_it_is_the_network_that_pytorch_runs(tmp_path, monkeypatch):
+    language_model().read([(START, CLOSED)])  # fetches it, before the cache moves
+    monkeypatch.setattr("segue.pretrained.decoder.language_model.cache_folder", lambda: tmp_path)
+    [read] = LanguageModel(exact=True).read([(START, CLOSED, REOPENS)])
+    assert read.log_probabilities == pytest.approx(LOG_PROBABILITIES, abs=1e-3)
+    assert read.expected == pytest.approx(EXPECTED, abs=1e-3)
+    next(tmp_path.glob("*.onnx")).unlink()  # half a gigabyte
+
+
+def test_in_integers_it_stays_near():
+    [read] = language_model().read([(START, CLOSED, REOPENS)])
+    assert np.abs(read.log_probabilities - LOG_PROBABILITIES).mean() < 0.35
+    assert np.abs(read.expected - EXPECTED).mean() < 0.25
+
+
+segments = st.sampled_from([CLOSED, REOPENS, CLOSED[:1], REOPENS[:3], 4 * CLOSED + REOPENS])
+
+
+@settings(max_examples=8)
+@given(st.lists(st.lists(segments, min_size=1, max_size=4), min_size=2, max_size=6))
+def test_a_reading_is_the_same_alone_in_a_batch_and_from_memory(drawn):
+    model, chains = language_model(), [(START, *own) for own in drawn]
+    model.forget()
+    together = model.read(chains)
+    for chain, read in zip(chains, together, strict=True):
+        model.forget()
+        model.read([chain[:-1]])
+        assert model.read([chain])[0].to_bytes() == read.to_bytes()
+
+
+def test_a_shared_beginning_is_read_once():
+    model = language_model()
+    model.forget()
+    before = model.tokens_read
+    model.read([(START, CLOSED, REOPENS), (START, CLOSED, CLOSED), (START, CLOSED)])
+    assert model.tokens_read - before == 1 + 3 * 7
+
+
+def test_a_long_sentence_loses_its_middle():
+    model = language_model()
+    clipped = model.clipped("The bridge" + " and" * 500 + " fell.")
+    assert len(clipped) == MOST_TOKENS
+    assert (clipped[:2], clipped[-2:]) == (CLOSED[:2], model.tokens(" fell."))
