@@ -2,7 +2,7 @@
 
 python -m recipes.rules.context --data ../shared/corpora
 
-Reading is slow, so each judge has three or four weights, and sound text is sampled: every
+Reading is slow, so each judge is linear, and sound text is sampled: every
 proposal that the tables believe in is read, and the others the more rarely the weaker they are.
 """
 
@@ -42,15 +42,16 @@ class Plan(NamedTuple):
     """Sentences in 1,000 words of sound text that the tables propose."""
     certain: int
     """So many of the strongest are all read. The n-th is read with a chance of `certain` / n."""
-    documents: int = 250
+    documents: int = 400
 
 
 PLANS = {
-    "misplaced-sentence": Plan("moved sentence", 55, 6, 14),
-    "off-topic": Plan("intruder", 36, 5, 12),
-    "misplaced-paragraph": Plan("moved paragraph", 30, 2, 8),
-    "wrong-connective": Plan("wrong connective", 90, np.inf, 10_000, 170),
-    "garbled": Plan("garbled", 12, np.inf, 10_000, 12),
+    "misplaced-sentence": Plan("moved sentence", 350, 20, 110),
+    "misplaced-paragraph": Plan("moved paragraph", 200, 5, 80),
+    "off-topic": Plan("intruder", 120, 3, 50),
+    "unclear-reference": Plan("no antecedent", 200, 4, 100),
+    "wrong-connective": Plan("wrong connective", 150, np.inf, 10_000),
+    "garbled": Plan("garbled", 100, np.inf, 10_000, 60),
 }
 COST = 3.0
 
@@ -83,13 +84,15 @@ def examples_of(
     sound.sort(key=lambda proposal: -proposal.candidates[0][1])
     sound = sound[: int(min(len(sound), plan.screened * thousands))]
     screen = sound[-1].candidates[0][1] if search.tables else -np.inf
-    for rank, (draft, spot, candidates) in enumerate(sound, start=1):
-        if rng.random() < (chance := min(1, plan.certain / rank)):
-            for candidate, odds in (pair for pair in candidates if pair[1] >= screen):
-                examples.add(search.read(draft, candidate, odds), [False], [spot], 1 / chance)
+    chances = np.minimum(1, plan.certain / np.arange(1, len(sound) + 1))
+    drawn = [pair for pair in zip(sound, chances, strict=True) if rng.random() < pair[1]]
+    # In the texts' order, so that what the language model remembers is of use.
+    for (draft, spot, candidates), chance in sorted(drawn, key=lambda pair: pair[0].spot):
+        for candidate, odds in (pair for pair in candidates if pair[1] >= screen):
+            examples.add(search.read(draft, candidate, odds), [False], [spot], 1 / chance)
     plantings = (
         (planted, original)
-        for source, original in zip(sources, drafts, strict=True)
+        for source, original in 2 * list(zip(sources, drafts, strict=True))
         if (planted := Planter(source, sources, rng).plant(plan.fault))
     )
     for planted, original in islice(plantings, plan.plantings):

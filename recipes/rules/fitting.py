@@ -102,10 +102,8 @@ def is_cure(rule: str, planted: Planted, sound: Draft, candidate: Any) -> bool:
         return False
     if not isinstance(candidate, Placement):
         phrase = getattr(candidate, "phrase", planted.words)
-        return (
-            candidate.sentence == planted.at[0]
-            and planted.words.split()[-1:] == phrase.split()[-1:]
-        )
+        is_named = phrase.startswith(planted.words) or phrase.endswith(planted.words)
+        return candidate.sentence == planted.at[0] and is_named
     order = candidate.move.apply(len(planted.sentences))
     if [planted.sentences[index] for index in order] != sound.document.texts:
         return False

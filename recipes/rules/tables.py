@@ -94,8 +94,8 @@ def _gather(
 
 def main() -> None:
     parser = arguments(__doc__)
-    parser.add_argument("--train", type=int, default=900, help="documents to learn from")
-    parser.add_argument("--dev", type=int, default=250, help="documents to set thresholds on")
+    parser.add_argument("--train", type=int, default=2000, help="documents to learn from")
+    parser.add_argument("--dev", type=int, default=400, help="documents to set thresholds on")
     args, model = parser.parse_args(), segue.load("light")
     train = list(islice(read_sources(args.data, "train", WORDS), args.train))
     dev = list(islice(read_sources(args.data, "dev", WORDS), args.dev))

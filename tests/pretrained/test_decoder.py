@@ -1,4 +1,4 @@
-"""The language model's graph against PyTorch, and its promise that no digit depends on the batch."""
+"""The language model's graph against PyTorch, and that no digit depends on the batch."""
 
 import numpy as np
 import pytest

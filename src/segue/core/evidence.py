@@ -23,8 +23,15 @@ Passage = tuple[str, ...]
 class Context(Protocol):
     """A language model's view of the document. It reads only what it is asked about."""
 
-    def soundness(self, sentence: int) -> Mapping[str, float]:
-        """Each detector's log odds that the sentence is sound where it stands."""
+    def fits(self) -> Floats:
+        """What each sentence's flow and wording add to the total: 0 is usual in sound prose.
+        For this it reads the whole text."""
+
+    def written(self, sentences: Sequence[int]) -> Mapping[str, Floats]:
+        """Columns of signs that these sentences are sound where they stand."""
+
+    def links(self, passages: Sequence[Passage]) -> Mapping[str, Floats]:
+        """The same for each passage's last sentence, after the others alone."""
 
     def log_probabilities(self, passages: Sequence[Passage]) -> Floats:
         """Of each passage's last piece. What passages share at their start is read once."""

@@ -1,7 +1,7 @@
 """A text as the rules see it: its structure, its words, and the evidence of its assessment."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
 from enum import IntEnum
 from itertools import islice, pairwise, starmap
@@ -19,6 +19,7 @@ from segue.diagnosis.editing import Editor
 from segue.diagnosis.words import content_of, words_of
 from segue.languages import Language
 from segue.reading.record import Record
+from segue.scorers.light.cues import Cues, read_cues
 
 _QUOTED_WORDS = 7
 _LEAD_IN = 2  # sentences
@@ -88,6 +89,37 @@ class Draft:
     @cached_property
     def content(self) -> list[frozenset[str]]:
         return [content_of(words, self.language) for words in self.words]
+
+    @cached_property
+    def cues(self) -> list[Cues]:
+        return list(map(read_cues, self.document.sentences))
+
+    @cached_property
+    def mentions(self) -> dict[str, list[int]]:
+        """For each thing that can be referred to, the sentences that mention it."""
+        found = defaultdict(list)
+        for index, own in enumerate(self.cues):
+            for key in own.offers:
+                found[key].append(index)
+        return found
+
+    @cached_property
+    def forms(self) -> dict[str, Floats]:
+        """What each sentence is like, whatever stands around it."""
+        needs = [Counter(need.kind for need in own.needs) for own in self.cues]
+        ends = [text.rstrip("\"')")[-1:] for text in self.texts]
+        forms = {
+            "length": np.log1p(list(map(len, self.words))),
+            "quoted": self.quoted,
+            "in list": self.in_list,
+            "colon": [end == ":" for end in ends],
+            "question": [end == "?" for end in ends],
+            "no stop": [end not in ".!?:" for end in ends],
+            "connective": [bool(own.connective) for own in self.cues],
+            "pronoun": [own["pronoun"] > 0 for own in needs],
+            "demonstrative": [own["demonstrative"] > 0 for own in needs],
+        }
+        return {name: np.array(values, float) for name, values in forms.items()}
 
     @cached_property
     def content_uses(self) -> Counter[str]:

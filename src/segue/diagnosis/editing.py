@@ -13,7 +13,7 @@ _LINE_BREAK = re.compile(r"\r\n|\r|\n")
 _ITEM_MARKER = re.compile(r"\s*[\r\n][ \t]*(?:[-*+•]|\d+[.)])[ \t]+")
 _FULL_STOP = re.compile(r"[.!?…。][\"')\]’”“»«]*(?:\[\d+\])*$")
 _TAG = re.compile(r"<(/?)(?!br\b|img\b|wbr\b)[a-z]", re.IGNORECASE)
-_PAIRS = ("()", "[]", "“”", "«»")
+_PAIRS = (("(", ")"), ("[", "]"), ("“", "”"), ("«", "»"))
 
 
 class Editor:
@@ -25,7 +25,7 @@ class Editor:
 
     def deletion(self, title: str, start: int, stop: int) -> Fix | None:
         cut = self._cut(start, stop)
-        return cut and Fix(title, (cut,))
+        return Fix(title, (cut,)) if cut else None
 
     def move(self, title: str, start: int, stop: int, place: int, joins_next: bool) -> Fix | None:
         """Put the sentences in the gap before `place`: at the start of the paragraph that follows

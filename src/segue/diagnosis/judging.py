@@ -20,7 +20,7 @@ from segue.progress import steps
 
 WEIGHTS = Path(__file__).with_name("judges.npz")
 _CANDIDATES_AT_ONCE = 4000
-READ_A_SENTENCE = 2
+READ_A_SENTENCE = 4
 
 Features = Mapping[str, Floats]
 

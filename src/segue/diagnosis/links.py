@@ -11,7 +11,9 @@ from segue.diagnosis.draft import Draft, Gap
 
 _PAIR_SIGNS = ("link", "follows", "belongs", "lead", "cosine", "same_words", "tense shift")
 _WIDER_SIGNS = ("link", "belongs", "cosine")
-_CLEAR_NATS = 6
+LINK_SIGNS = ("first", "opens", "gain", "opening gain", "follows", "sense")
+_NEARBY = np.array([*range(-6, 0), *range(2, 8)])
+_CLEAR_NATS = 6  # past a few, more says little
 _SINGLE_SIGNS = ("opens", "first", "last")
 
 
@@ -52,7 +54,7 @@ def junction_features(draft: Draft, junctions: Mapping[str, Junction]) -> dict[s
         ]
     )
     signs = pair_signs(draft, ends[:, :, 0], ends[:, :, 1])
-    features = {}
+    features: dict[str, Floats] = {}
     for row, (label, junction) in enumerate(junctions.items()):
         own = {name: values[row, 0] for name, values in signs.items()}
         own |= {f"{name} from afar": signs[name][row, 1] for name in _WIDER_SIGNS}
@@ -66,12 +68,43 @@ def sentence_features(draft: Draft, label: str, sentences: Ints) -> dict[str, Fl
     assert draft.pair_evidence
     at = np.clip(sentences, 0, draft.n - 1)
     own = {name: draft.pair_evidence.singles[name][at] for name in _SINGLE_SIGNS}
-    own["length"] = np.log1p([len(draft.words[index]) for index in at.tolist()])
-    own["quoted"], own["in list"] = 1.0 * draft.quoted[at], 1.0 * draft.in_list[at]
+    own |= {name: values[at] for name, values in draft.forms.items()}
     return {f"{label}: {name}": values * (at == sentences) for name, values in own.items()}
 
 
-def gain(draft: Draft, piece: str, old: Passage, new: Passage) -> float:
-    """How much likelier the piece is in its new context. Past a few nats, more says little."""
-    before, after = draft.log_probabilities([(*old, piece), (*new, piece)])
-    return float(np.arcsinh((after - before) / _CLEAR_NATS))
+def usual_link(draft: Draft, sentences: Ints) -> dict[str, Floats]:
+    """Around each sentence. In loosely written text a weak link says less."""
+    later = sentences[:, None] + _NEARBY
+    signs = pair_signs(draft, later - 1, later)
+    count = signs["exists"].sum(axis=1) + 1
+    return {f"usual {name}": signs[name].sum(axis=1) / count for name in _WIDER_SIGNS}
+
+
+def changed_links(
+    draft: Draft, changes: Mapping[str, tuple[int, Passage, Passage] | None]
+) -> dict[str, float]:
+    """For each sentence with its old lead-in and a new one, how it reads after either."""
+    assert draft.context
+    passages = [
+        (*lead, draft.shown(sentence))
+        for sentence, *leads in filter(None, changes.values())
+        for lead in leads
+    ]
+    columns = draft.context.links(passages)
+    rows = iter(np.column_stack([columns[name] for name in ("nats", *LINK_SIGNS)]).tolist())
+    features = {}
+    for label, change in changes.items():
+        (old_nats, *old), (new_nats, *new) = (
+            next(rows) if change else [0.0] * (1 + len(LINK_SIGNS)) for _ in range(2)
+        )
+        features[f"{label}: exists"] = float(change is not None)
+        features[f"{label}: nats"] = float(np.arcsinh((new_nats - old_nats) / _CLEAR_NATS))
+        for side, signs in (("old", old), ("new", new)):
+            features |= {f"{label}: {side} {n}": v for n, v in zip(LINK_SIGNS, signs, strict=True)}
+    return features
+
+
+def written_link(draft: Draft, sentence: int) -> dict[str, float]:
+    assert draft.context
+    signs = draft.context.written([sentence])
+    return {name: float(signs[name][0]) for name in LINK_SIGNS}

@@ -11,10 +11,11 @@ from segue.core.results import Move
 from segue.diagnosis.draft import Draft
 from segue.diagnosis.links import (
     Junction,
-    gain,
+    changed_links,
     junction_features,
     pair_signs,
     sentence_features,
+    usual_link,
     written,
 )
 
@@ -71,12 +72,35 @@ def table_features(draft: Draft, placements: Sequence[Placement]) -> dict[str, F
         **sentence_features(draft, "moved", start),
         **sentence_features(draft, "left behind", stop),
         **sentence_features(draft, "pushed on", place),
+        **sentence_features(draft, "old lead", start - 1),
+        **sentence_features(draft, "new lead", place - 1),
+        **sentence_features(draft, "moved last", stop - 1),
+        **usual_link(draft, start),
+        **_introductions(draft, placements),
         "precedence": precedence / np.sqrt(np.minimum(distance, _PASSED_AT_MOST)),
         "goes on": 1.0 * goes_on,
         "distance": np.log(distance),
         "swap": 1.0 * (distance == 1),
         "size": np.log(stop - start),
     }
+
+
+def _introductions(draft: Draft, placements: Sequence[Placement]) -> dict[str, Floats]:
+    """The things whose first mention a move changes, counted by whether the new first mention
+    introduces its thing where the old one took it as known, or the other way round."""
+    counts = np.zeros((len(placements), 3))
+    for row, (start, stop, place, _, _) in enumerate(placements):
+        own, passed = range(start, stop), range(min(place, stop), max(place, start))
+        for key in set[str]().union(*(draft.cues[index].offers for index in own)):
+            mentions = draft.mentions[key]
+            other = next((index for index in mentions if index not in own), -1)
+            if other in passed and not key.startswith("="):
+                first = next(index for index in own if key in draft.cues[index].offers)
+                leans, other_leans = (
+                    any(need.key == key for need in draft.cues[i].needs) for i in (first, other)
+                )
+                counts[row, 1 + (leans - other_leans) * (1 if place > start else -1)] += 1
+    return dict(zip(("spoils", "changes", "mends"), np.log1p(counts.T), strict=True))
 
 
 def context_features(draft: Draft, placement: Placement) -> dict[str, float]:
@@ -90,10 +114,14 @@ def context_features(draft: Draft, placement: Placement) -> dict[str, float]:
     else:
         new = (*draft.lead_in(place - 1, moved)[-1:], draft.shown(place - 1))
     with_it = [ending if len(moved) > 1 else (*lead, *ending) for lead in (old, new)]
-    return {
-        "moved": gain(draft, draft.shown(start), old, new),
-        "left behind": gain(draft, draft.shown(stop), with_it[0], old) if stop < end else 0.0,
-        "pushed on": gain(draft, draft.shown(place), new, with_it[1]) if place < end else 0.0,
+    changes = {
+        "moved": (start, old, new),
+        "left behind": (stop, with_it[0], old) if stop < end else None,
+        "pushed on": (place, new, with_it[1]) if place < end else None,
+    }
+    gaps = {name: link.gap[0] for name, link in junctions(draft, [placement]).items()}
+    return changed_links(draft, changes) | {
+        f"{name}: gap": float(gap > 0) for name, gap in gaps.items()
     }
 
 

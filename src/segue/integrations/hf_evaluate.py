@@ -29,8 +29,9 @@ class Coherence(evaluate.Metric):  # type: ignore[misc,unused-ignore]
         return load(self.config_name)
 
     def _compute(self, predictions: list[str], sources: list[str] | None = None) -> dict[str, Any]:
-        pairs = zip(predictions, sources or [None] * len(predictions), strict=True)
-        results = list(self._model.score_many({"text": t or "", "source": s} for t, s in pairs))
+        pairs = zip(predictions, sources or [""] * len(predictions), strict=True)
+        records = ({"text": text or "", "source": source or None} for text, source in pairs)
+        results = list(self._model.score_many(records))
         scores = [result.score for result in results if result.score is not None]
         return {
             "coherence": fmean(scores) if scores else None,

@@ -40,7 +40,7 @@ _FEWEST_WORDS = 6
 
 
 def _pick(options: Sequence[str], rng: np.random.Generator) -> str:
-    return options[rng.integers(len(options))]
+    return options[int(rng.integers(len(options)))]
 
 
 def swapped_pronoun(sentence: str, before: Sequence[str], rng: np.random.Generator) -> str | None:

@@ -79,7 +79,7 @@ class SegueServer(LanguageServer):
     def shutdown(self) -> None:
         self._latest.clear()
         self._reader.shutdown()
-        super().shutdown()
+        super().shutdown()  # type: ignore[no-untyped-call]
 
     def _findings(self, document: TextDocument, text: str) -> list[Finding]:
         path = Path(document.path)
@@ -88,7 +88,7 @@ class SegueServer(LanguageServer):
             return []
         kind = format_of(path.name)
         kind = kind if kind in TEXT_FORMATS else _FORMATS.get(document.language_id or "", "txt")
-        stream = io.BufferedReader(io.BytesIO(text.encode("utf-8", "replace")))
+        stream: io.BufferedReader = io.BufferedReader(io.BytesIO(text.encode("utf-8", "replace")))
         records = read_stream(stream, path.name, ReadOptions(input_format=kind))
         own = (record for record in records if isinstance(record, Record))
         return [finding for record in own for finding in self.linter.lint(record, path)]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from segue.core.blocks import Kind
+from segue.core.blocks import Block, Kind
 from segue.core.document import Document
 
 Unit = list[int]
@@ -47,7 +47,8 @@ class Outline:
                 for item, slot in zip(order, own, strict=True)
             )
             return replace(self.document, sentences=tuple(moved))
-        blocks, sentences, cursor = [], [], 0
+        blocks: list[Block] = []
+        sentences, cursor = [], 0
         for place, item in enumerate(order):
             slot, held = self.blocks_of(place), self.blocks_of(item)
             blocks += self.document.blocks[cursor : slot.start]

@@ -106,7 +106,7 @@ class Scorer(ABC):
             parser = "given"
         else:
             parser = self.annotator.parser.name
-        split = "given" if record.text is None else record.split
+        split: str = "given" if record.text is None else record.split
         if overrides_auto(record):
             split += f"|markup:{record.markup}"
         runtime = f"|runtime:{runtime_name()}" if self.uses_onnx else ""

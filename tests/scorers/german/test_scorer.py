@@ -88,7 +88,9 @@ def test_repeated_or_unrelated_sentences_are_disjointed(model, sentences):
     assert model.score(sentences).score < 0.4
 
 
-@pytest.mark.parametrize("text", ["Lauf. Halt. Geh weg.", ["Ja.", " ", "Nein?"], ["\ud800 so.", "\x00 da."]])
+@pytest.mark.parametrize(
+    "text", ["Lauf. Halt. Geh weg.", ["Ja.", " ", "Nein?"], ["\ud800 so.", "\x00 da."]]
+)
 def test_a_text_without_nouns_gets_a_score(model, text):
     explanation = model.explain(text)
     assert 0 < explanation.score < 1

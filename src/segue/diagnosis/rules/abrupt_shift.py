@@ -12,6 +12,7 @@ from segue.diagnosis.links import (
     junction_features,
     pair_signs,
     sentence_features,
+    usual_link,
     written,
 )
 from segue.diagnosis.rule import Rank, Rule
@@ -33,6 +34,7 @@ def _tables(draft: Draft, spots: Sequence[Spot]) -> dict[str, Floats]:
         name: written(draft, at + step) for step, name in enumerate(("last", "own", "next"), -1)
     }
     features = junction_features(draft, links) | sentence_features(draft, "first", at)
+    features |= usual_link(draft, at)
     across = pair_signs(draft, at[:, None, None] - 1 - _SIDE[:, None], at[:, None, None] + _SIDE)
     for name in ("belongs", "cosine"):
         values = np.where(across["exists"], across[name], np.nan).reshape(len(at), -1)

@@ -23,7 +23,9 @@ def _spots(draft: Draft) -> Iterator[Spot]:
 
 def _context(draft: Draft, spot: Spot) -> dict[str, float]:
     assert draft.context
-    return {"grammar": draft.context.soundness(spot.sentence)["grammar"]}
+    signs = draft.context.written([spot.sentence])
+    own = {name: float(signs[name][0]) for name in ("grammar", "likelihood", "surprise", "sense")}
+    return own | {name: float(draft.forms[name][spot.sentence]) for name in ("length", "no stop")}
 
 
 SEARCH = Search("garbled", _spots, context=_context)

@@ -10,11 +10,13 @@ from segue.diagnosis.draft import Draft
 from segue.diagnosis.judging import Search, Spot
 from segue.diagnosis.links import (
     Junction,
-    gain,
+    changed_links,
     junction_features,
     pair_signs,
     sentence_features,
+    usual_link,
     written,
+    written_link,
 )
 from segue.diagnosis.rule import Rank, Rule
 
@@ -34,6 +36,7 @@ def _tables(draft: Draft, spots: Sequence[Spot]) -> dict[str, Floats]:
     )
     links = {"into": written(draft, at), "out": written(draft, at + 1), "closed": closed}
     features = junction_features(draft, links) | sentence_features(draft, "own", at)
+    features |= usual_link(draft, at)
     company = pair_signs(draft, at[:, None] + _AROUND, at[:, None])
     for name in ("belongs", "cosine"):
         values = np.where(company["exists"], company[name], np.nan)
@@ -53,14 +56,16 @@ def _tables(draft: Draft, spots: Sequence[Spot]) -> dict[str, Floats]:
 
 
 def _context(draft: Draft, spot: Spot) -> dict[str, float]:
-    """Whether it is as likely with no context, and the next sentence as likely without it."""
+    """How it reads here, and whether the next sentence reads as well without it."""
     index = spot.sentence
     lead, own = draft.lead_in(index), draft.shown(index)
     has_next = index + 1 < draft.sections[index].stop
-    return {
-        "alone": gain(draft, own, lead, ()),
-        "skipped": gain(draft, draft.shown(index + 1), (*lead, own), lead) if has_next else 0.0,
+    skipping = {"next": (index + 1, (*lead, own), lead) if has_next else None}
+    gaps = {
+        "gap before": float(draft.gaps[index] > 0),
+        "gap after": float(draft.gaps[index + 1] > 0),
     }
+    return written_link(draft, index) | changed_links(draft, skipping) | gaps
 
 
 SEARCH = Search("off-topic", _spots, _tables, _context)

@@ -1,5 +1,6 @@
 """`unclear-reference`: a pronoun, "this", "the X" or a bare name, with nothing to refer to."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -10,11 +11,16 @@ from segue.core.document import Mention, Role, Token
 from segue.core.findings import Finding
 from segue.diagnosis.draft import Draft, Gap
 from segue.diagnosis.judging import Search
-from segue.diagnosis.links import junction_features, sentence_features, written
+from segue.diagnosis.links import (
+    junction_features,
+    sentence_features,
+    usual_link,
+    written,
+    written_link,
+)
 from segue.diagnosis.rule import Rank, Rule
 from segue.diagnosis.words import content_of, stem, words_of
 from segue.languages.language import words
-from segue.scorers.light.cues import read_cues
 
 KINDS = ("person", "they", "it", "this", "this noun", "these nouns", "the noun", "name")
 _PRONOUN_KINDS = {"masculine": "person", "feminine": "person", "plural": "they", "neuter": "it"}
@@ -26,6 +32,9 @@ _SUMMING_UP = words(
     "behavior behaviour technique feature information context fact finding effort project world "
     "following rest first second last other same latter former future past"
 )
+_POINTING = ("this noun", "these nouns")
+_COPULAR = {"it": "=neuter", "this": "=anything", "these": "=plural"}
+_CLEFT = re.compile(r"It\b.*\b(?:that|to|whether|how|why|when|who|if)\b")
 _LATEST_START = 8  # tokens
 _FAR = 20  # sentences
 
@@ -38,35 +47,45 @@ class Reference(NamedTuple):
     """Sentences since anything that it could refer to."""
     is_subject: bool
     position: int
+    is_copular: bool = False
+    """In "it is" and "this is" the pronoun often refers to nothing, and need not."""
 
 
 def _references(draft: Draft) -> Iterator[Reference]:
     offered: dict[str, int] = {}
-    seen: set[str] = set()
+    seen: dict[str, int] = {}
     for index, sentence in enumerate(draft.document.sentences):
         for block in draft.document.blocks_before(index):
-            seen |= content_of(words_of(block.text), draft.language)
-        cues = read_cues(sentence)
+            seen |= dict.fromkeys(content_of(words_of(block.text), draft.language), index)
+        cues = draft.cues[index]
         needs = {need.words: need.key for need in cues.needs if need.kind == "pronoun"}
         for mention in sentence.mentions:
             tokens = sentence.tokens
             if mention.start > _LATEST_START or not (kind := _kind(draft, mention, tokens)):
                 continue
             head = tokens[mention.head].text.lower()
+            is_copular = False
             if mention.entity:
                 earlier = {stem(token.text.lower()) for token in tokens[: mention.start]}
-                is_unmet = not {stem(head), stem(mention.entity)} & (seen | earlier)
-                since = _FAR
+                stems = {stem(head), stem(mention.entity)}
+                since = index - max(seen.get(own, -_FAR) for own in stems)
+                is_unmet = not stems & earlier and (
+                    since >= 2 if kind in _POINTING else not stems & seen.keys()
+                )
             else:
-                is_unmet = head in needs
-                since = index - offered.get(needs.pop(head, ""), -_FAR)
+                is_copular = head in _COPULAR and head not in needs and mention.head == 0
+                is_unmet = head in needs or (is_copular and not _CLEFT.match(draft.texts[index]))
+                since = index - offered.get(needs.pop(head, _COPULAR.get(head, "")), -_FAR)
             if is_unmet:
                 first = mention.start if mention.entity else mention.head
                 phrase = " ".join(token.text for token in tokens[first : mention.head + 1])
                 is_subject = mention.role == Role.SUBJECT
-                yield Reference(index, phrase, kind, min(since, _FAR), is_subject, first)
+                yield Reference(
+                    index, phrase, kind, min(since, _FAR), is_subject, first, is_copular
+                )
         offered |= dict.fromkeys(cues.offers, index)
-        seen |= draft.content[index] | {stem(token.lemma.lower()) for token in sentence.tokens}
+        lemmas = (stem(token.lemma.lower()) for token in sentence.tokens)
+        seen |= dict.fromkeys((*draft.content[index], *lemmas), index)
 
 
 def _kind(draft: Draft, mention: Mention, tokens: Sequence[Token]) -> str | None:
@@ -97,8 +116,10 @@ def _tables(draft: Draft, references: Sequence[Reference]) -> dict[str, Floats]:
         **junction_features(draft, {"into": written(draft, at)}),
         **sentence_features(draft, "own", at),
         **sentence_features(draft, "last", at - 1),
+        **usual_link(draft, at),
         **{kind: np.array([1.0 * (r.kind == kind) for r in references]) for kind in KINDS},
-        "since": np.log(since) * is_pronoun,
+        "since": np.log(since),
+        "copular": np.array([1.0 * reference.is_copular for reference in references]),
         "never met": 1.0 * (since == _FAR) * is_pronoun,
         "subject": np.array([1.0 * reference.is_subject for reference in references]),
         "position": np.log1p([reference.position for reference in references]),
@@ -107,12 +128,18 @@ def _tables(draft: Draft, references: Sequence[Reference]) -> dict[str, Floats]:
     }
 
 
-SEARCH = Search("unclear-reference", _references, _tables)
+def _context(draft: Draft, reference: Reference) -> dict[str, float]:
+    is_pronoun = float(KINDS.index(reference.kind) < 4)
+    signs = written_link(draft, reference.sentence)
+    return signs | {"pronoun": is_pronoun, "gap": float(draft.gaps[reference.sentence] > 0)}
+
+
+SEARCH = Search("unclear-reference", _references, _tables, _context)
 
 
 def _check(draft: Draft) -> Iterator[Finding]:
     for (index, phrase, kind, since, *_), confidence in SEARCH.found(draft):
-        if KINDS.index(kind) >= 4:
+        if KINDS.index(kind) >= 4 and since == _FAR:
             reason = "has not been introduced"
             message = f'"{phrase}" is spoken of as if known, but nothing before introduces it.'
         elif since == _FAR or draft.gaps[index] == Gap.EDGE:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
 from statistics import median
-from typing import TextIO
+from typing import Any, TextIO
 
 from markupsafe import Markup
 
@@ -46,7 +46,7 @@ def write_report(
     """`paths` are the inputs. `skipped` is read once the rows are, so it may grow with them."""
     folder = shared_folder(paths)
     short = _without(folder)
-    entries = []
+    entries: list[dict[str, Any]] = []
     for number, row in enumerate(rows, start=1):
         named = row | {key: short(str(row[key])) for key in ("id", "error") if key in row}
         text = TextView(named, f"t{number}")

@@ -1,6 +1,6 @@
 """The language model's view of a document, as the rules ask for it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -9,20 +9,38 @@ from segue.core.evidence import Passage
 from segue.core.lazy import cached_property
 from segue.pretrained.decoder.run import Chain
 from segue.scorers.default.evidence import Asked, ContextEvidence
-from segue.scorers.default.probes import PROBES
+from segue.scorers.default.signals import MEASURES, REPETITION, link_signs
+from segue.scorers.default.weighing import aspect_of
+from segue.scorers.light.evidence import Columns
 
 
 class DocumentContext:
-    def __init__(self, evidence: ContextEvidence) -> None:
-        self._evidence, self._reader = evidence, evidence.reader
+    def __init__(self, evidence: ContextEvidence, terms: Callable[[], Columns]) -> None:
+        self._evidence, self._reader, self._terms = evidence, evidence.reader, terms
 
-    def soundness(self, sentence: int) -> dict[str, float]:
-        [odds] = self._evidence.probes.odds(self._reader.read([self._asked[sentence]]))
-        return dict(zip(PROBES, odds.tolist(), strict=True))
+    def fits(self) -> Floats:
+        terms = self._terms()
+        return np.sum([terms[name][0] for name in terms if aspect_of(name) != REPETITION], axis=0)
+
+    def written(self, sentences: Sequence[int]) -> Columns:
+        return self._signs([self._asked[index] for index in sentences])
+
+    def links(self, passages: Sequence[Passage]) -> Columns:
+        asked: list[Asked] = []
+        for passage in passages:
+            *before, own = map(self._reader.tokens, passage)
+            # After the neutral lead, a first sentence is also its own reading alone.
+            start = self._reader.lead if before else self._reader.start
+            asked.append(((start, *before, own), before[-1] if before else None))
+        return self._signs(asked)
 
     def log_probabilities(self, passages: Sequence[Passage]) -> Floats:
         read = self._reader.model.read(list(map(self._chain, passages)))
         return np.array([prediction.log_probabilities.sum() for prediction in read], float)
+
+    def _signs(self, asked: Sequence[Asked]) -> Columns:
+        measured = dict(zip(MEASURES, self._evidence.measures_of(asked).T, strict=True))
+        return link_signs(measured, np.array([parent is not None for _, parent in asked]))
 
     def _chain(self, passage: Passage) -> Chain:
         return (self._reader.lead, *(self._reader.model.clipped(f" {piece}") for piece in passage))

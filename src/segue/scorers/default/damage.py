@@ -67,7 +67,7 @@ def _replaced(
         yield Variant("misplaced", (*passage[:at], passage[rng.integers(at + 2, n)]), CLEAR)
     for kind, others in (("intruder", strangers), ("drift", neighbours)):
         if others:
-            other = others[rng.integers(len(others))]
+            other = others[int(rng.integers(len(others)))]
             yield Variant(kind, (*passage[: rng.integers(1, n)], other), CLEAR)
     if rng.random() < 0.3:
         at = int(rng.integers(1, n))

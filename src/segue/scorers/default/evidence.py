@@ -53,6 +53,11 @@ class ContextEvidence:
             for order in orders.tolist()
             for each in self.reader.asked([self.tokens[i] for i in order], places)
         ]
+        table = self.measures_of(asked).reshape(*orders.shape, -1)
+        return dict(zip(MEASURES, np.moveaxis(table, -1, 0), strict=True))
+
+    def measures_of(self, asked: Sequence[Asked]) -> Floats:
+        """A row for each, as `MEASURES` names them."""
         new = [each for each in dict.fromkeys(asked) if each not in self._measured]
         starts = range(0, len(new), _SENTENCES_AT_ONCE)
         doing = "reading (--model light is quicker)" if len(starts) > _LONG_WORK else "reading"
@@ -60,8 +65,7 @@ class ContextEvidence:
             readings = self.reader.read(batch := new[start : start + _SENTENCES_AT_ONCE])
             rows = map(measures, readings, self.probes.odds(readings))
             self._measured.update(zip(batch, rows, strict=True))
-        table = np.array([self._measured[each] for each in asked]).reshape(*orders.shape, -1)
-        return dict(zip(MEASURES, np.moveaxis(table, -1, 0), strict=True))
+        return np.array([self._measured[each] for each in asked]).reshape(-1, len(MEASURES))
 
     def _light(self, orders: Ints) -> Columns:
         """The light model's terms in three sums. It judges each pair of sentences by itself."""

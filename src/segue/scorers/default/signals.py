@@ -83,6 +83,23 @@ def read_signals(measured: dict[str, Floats]) -> dict[str, Floats]:
     }
 
 
+def link_signs(measured: dict[str, Floats], has_link: Floats) -> dict[str, Floats]:
+    """What the rules weigh of single sentences. One that continues nothing has no link."""
+    tokens, gain = measured["fresh tokens"], np.arcsinh(measured["gain"] / _GAIN_UNIT)
+    return {
+        "nats": measured["gain"],
+        "first": 1.0 - has_link,
+        "opens": gain * (1 - has_link),
+        "gain": gain * has_link,
+        "opening gain": np.arcsinh(measured["opening gain"] / _GAIN_UNIT) * has_link,
+        "follows": measured["follows"] * has_link,
+        "sense": measured["sense"] * has_link,
+        "grammar": measured["grammar"],
+        "likelihood": measured["log probability"] / tokens,
+        "surprise": measured["surprise"] / np.sqrt(tokens),
+    }
+
+
 def _capped(values: Floats, top: float, softness: float = 0.5) -> Floats:
     """Softly, so that two orders never tie."""
     return top - softness * np.logaddexp(0, (top - values) / softness)

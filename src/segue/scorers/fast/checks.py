@@ -90,7 +90,8 @@ class Checks:
         longer = run + mixed(np.roll(run, 3) * (wording.places >= 3)).view(np.int64)
         # Many sentences start alike, so a run of only a word or two counts only as a whole one.
         at = np.flatnonzero((wording.places >= 2) | (wording.lengths[wording.sentences] <= 3))
-        sizes, shares = np.bincount(wording.texts[at], minlength=len(wording.sizes)) + 10, []
+        sizes = np.bincount(wording.texts[at], minlength=len(wording.sizes)) + 10
+        shares: list[Floats] = []
         for own in (run, longer):
             hashes, words = by_hash(mixed(own[at]), at)
             texts = wording.texts[words]
@@ -142,4 +143,5 @@ class Checks:
 
     def _sums(self, values: Floats | Ints) -> Floats:
         """Of a value for each sentence, over each document."""
-        return np.bincount(self._wording.text_of_sentence, values, len(self._wording.sizes))
+        texts, count = self._wording.text_of_sentence, len(self._wording.sizes)
+        return np.asarray(np.bincount(texts, values, count), float)

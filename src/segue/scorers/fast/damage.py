@@ -18,7 +18,7 @@ def damaged(
     strangers = [others[index] for index in rng.integers(len(others), size=n)]
     match rng.integers(6):
         case 0:  # stitched together, from the first sentences of each
-            size = rng.integers(1, min(n, 4))
+            size = int(rng.integers(1, min(n, 4)))
             return [sentence for other in strangers for sentence in other[:size]][:n]
         case 1 if leads := [m[0] for other in others for m in map(_CONNECTIVE.match, other) if m]:
             return [

@@ -27,8 +27,9 @@ class ContextSummaryAssessment(DefaultAssessment):
         return WORDING if term in ("short sentence", "fragment") else super().aspect_of(term)
 
     def words_for(self, signal: str, place: int) -> str:
-        owner = self.evidence.light if signal in REASONS else super()
-        return owner.words_for(signal, place)
+        if signal in REASONS:
+            return self.evidence.light.words_for(signal, place)
+        return super().words_for(signal, place)
 
 
 class ContextSummaryScorer(DefaultScorer):
