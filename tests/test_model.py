@@ -73,7 +73,7 @@ def test_scoring_a_permuted_text_equals_looking_the_order_up(model, texts):
 
 
 def test_an_explanation_is_the_score(model, texts):
-    shuffled = [texts[1][i] for i in (5, 0, 3, 1, 4, 2)]
+    shuffled = [texts[0][i] for i in (5, 0, 3, 1, 4, 2)]
     explanation = model.explain(shuffled)
     assessment = model.assess_records([Record(sentences=tuple(shuffled))])[0]
     assert assessment.scaled(np.array([explanation.total]))[0] == pytest.approx(explanation.score)

@@ -1,9 +1,9 @@
 """Train the bundled `fast` model on the training splits of the prose, in minutes on one core.
 
-python -m recipes.fast --data DIR [network] [checks]
+python -m recipes.fast --data DIR [network] [checks] [scale]
 
-The vocabulary and word vectors are those of `fast-1`; the rest is trained anew. Either stage can be
-run again alone, and the scale is then fitted anew, on the development splits.
+The vocabulary and word vectors are those of `fast-1`; the rest is trained anew. Any stage can be
+run again alone. The scale is always fitted anew, on the development splits.
 """
 
 import argparse
@@ -16,14 +16,17 @@ from scipy.special import logit
 from recipes.fast.checks import fit_checks
 from recipes.fast.texts import Corpus, read_corpus, some_length
 from segue.core.arrays import Arrays
+from segue.reading.record import Record
 from segue.scorers.common.calibration import SHUFFLED_SCORE, TYPICAL_SCORE, Calibration
+from segue.scorers.common.link_scale import fit_link_scale
+from segue.scorers.fast.assessment import FastAssessment
 from segue.scorers.fast.network import initial_weights
 from segue.scorers.fast.scorer import CHECK_PREFIX, FastScorer, packed
 from segue.scorers.fast.training import TrainingText
 from segue.scorers.storage import BUNDLED, read_model, write_model
 
-STAGES = ("network", "checks")
-STEPS = 3000
+STAGES = ("network", "checks", "scale")
+STEPS, TEXTS_FOR_LINKS = 3000, 30
 EVENING_OUT, MODERN = 0.35, 0.5
 """A sentence counts for more in a small file, and for less among lists and code."""
 MODERN_GENRES = ("answers", "blog", "book", "docs", "forum", "guide", "speech", "summary")
@@ -64,11 +67,18 @@ def fitted_scale(scorer: FastScorer, corpus: Corpus) -> Calibration:
     return replace(scale, gap=float(shortfall * (top - bottom) / (top - threshold)))
 
 
+def fitted_link_scale(scorer: FastScorer, corpus: Corpus) -> tuple[float, float]:
+    texts = (text.sentences for own in corpus.files.values() for text in own[:TEXTS_FOR_LINKS])
+    assessed = scorer.assess_records([Record(sentences=tuple(text[:10])) for text in texts])
+    odds = [own.link_odds() for own in assessed if isinstance(own, FastAssessment)]
+    return fit_link_scale(np.concatenate(odds))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--steps", type=int, default=STEPS)
-    parser.add_argument("stages", nargs="*", default=STAGES, help="both by default")
+    parser.add_argument("stages", nargs="*", default=STAGES, help="all by default")
     given = parser.parse_args()
     corpus, state = read_corpus(given.data, "train"), read_model(BUNDLED["fast"])
     arrays, facts = dict(state.arrays), dict(state.settings["training"])
@@ -81,9 +91,12 @@ def main() -> None:
         arrays |= {CHECK_PREFIX + name: array for name, array in checks.items()}
     settings = {"version": 2, "training": facts, "calibration": state.settings["calibration"]}
     state = replace(state, arrays=arrays, settings=settings)
-    scale = fitted_scale(FastScorer(state, "fast"), read_corpus(given.data, "dev"))
+    scorer, dev = FastScorer(state, "fast"), read_corpus(given.data, "dev")
     card = Path(__file__).with_name("card.md").read_text(encoding="utf-8")
-    settings = settings | {"calibration": asdict(scale)}
+    settings |= {
+        "calibration": asdict(fitted_scale(scorer, dev)),
+        "link_scale": fitted_link_scale(scorer, dev),
+    }
     write_model(replace(state, settings=settings, card=card), BUNDLED["fast"])
 
 

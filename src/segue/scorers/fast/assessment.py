@@ -1,6 +1,6 @@
 """The `fast` model's view of documents: each sentence's ends, and pairs within a short reach."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 import numpy as np
@@ -13,6 +13,7 @@ from segue.core.order_tables import Runs, Tables, all_pairs
 from segue.core.results import Term
 from segue.progress import steps
 from segue.scorers.common.calibration import Calibration
+from segue.scorers.common.link_scale import scaled_links
 from segue.scorers.fast.checks import CHECKS
 from segue.scorers.fast.network import LINK, N_HEADS, REACH, PairNetwork, band, head_of
 
@@ -51,6 +52,7 @@ class FastAssessment(Assessment):
         start: int,
         calibration: Calibration,
         penalties: Mapping[str, float],
+        link_scale: Sequence[float] | None,
     ) -> None:
         """`network` holds a whole batch, and this document from its sentence `start`.
 
@@ -59,7 +61,7 @@ class FastAssessment(Assessment):
         super().__init__(document)
         self._network, self._start, self._calibration = network, start, calibration
         self._n, self._penalties = len(document), penalties
-        self._penalty = sum(penalties.values())
+        self._penalty, self._link_scale = sum(penalties.values()), link_scale
         self._opens, self._closes = network.ends[start : start + self._n].T
 
     def totals(self, orders: Ints) -> Floats:
@@ -115,7 +117,11 @@ class FastAssessment(Assessment):
         return _ASPECTS[check] if check and self._penalties[check] > _TELLING_PENALTY else "flow"
 
     def link_scores(self) -> Floats:
-        return expit(self._values(np.arange(self._n - 1), np.arange(1, self._n))[:, LINK])
+        odds = self.link_odds()
+        return scaled_links(odds, *self._link_scale) if self._link_scale else expit(odds)
+
+    def link_odds(self) -> Floats:
+        return self._values(np.arange(self._n - 1), np.arange(1, self._n))[:, LINK]
 
     def _values(self, left: Ints, right: Ints) -> Floats:
         return pair_values(self._network, left + self._start, right + self._start)

@@ -58,9 +58,10 @@ class FastScorer(Scorer):
         linked = [document for document in documents if len(document) >= 2]
         wording = Wording([document.texts for document in linked], self.lexicon)
         network, starts = self._network(wording), np.cumsum([0, *map(len, linked)]).tolist()
+        penalties = (dict(zip(CHECKS, p, strict=False)) for p in self._penalties(wording).tolist())
         assessments = (
-            FastAssessment(d, network, at, self.calibration, dict(zip(CHECKS, own, strict=False)))
-            for d, at, own in zip(linked, starts, self._penalties(wording).tolist(), strict=False)
+            FastAssessment(d, network, at, self.calibration, own, self.settings.get("link_scale"))
+            for d, at, own in zip(linked, starts, penalties, strict=False)
         )
         return [next(assessments) if len(d) >= 2 else EmptyAssessment(d) for d in documents]
 
@@ -124,7 +125,7 @@ class FastScorer(Scorer):
     def finished(self, calibration: Calibration, facts: dict[str, object]) -> ModelState:
         settings = {"version": self.version, "training": facts, "calibration": asdict(calibration)}
         card = trained_card("A fast model: hashed words under a small network", facts)
-        return replace(self.state, settings=settings, card=card)
+        return replace(self.state, settings=self.settings | settings, card=card)
 
     def _network(self, wording: Wording) -> PairNetwork:
         return PairNetwork(Surface(wording, self.version), self.weights)
