@@ -2,7 +2,7 @@
 
 python -m recipes.default --data DIR
 
-The language model reads about 750,000 tokens, an hour's work for one core. What it computes is
+The language model reads about 900,000 tokens, an hour's work for one core. What it computes is
 kept in the cache, so a second run takes a few minutes.
 """
 
@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from recipes.default import probing, scaling
+from recipes.default import bands, probing, scaling
 from recipes.default.kept import keeping_readings
 from recipes.default.lessons import lessons
 from recipes.default.measuring import Contrast, Measurer, vector
@@ -111,9 +111,7 @@ def fit_orders(measurer: Measurer, taught: dict[str, Lessons]) -> dict[str, floa
     return fit_order_weights(signals, {f"{part}: light": 1.0 for part in PARTS})
 
 
-def fit_scales(
-    measurer: Measurer, weighing: Weighing, data: Path, prose: Lessons
-) -> tuple[Weighing, Calibration]:
+def fit_scales(measurer: Measurer, weighing: Weighing, data: Path) -> tuple[Weighing, Calibration]:
     documents = [
         document
         for own in sources(data, "dev").values()
@@ -122,8 +120,8 @@ def fit_scales(
     evidences = [measurer.evidence(Record(document=document)) for document in documents]
     weighing = scaling.with_links(weighing, evidences)
 
-    def total(record: Record, work: str | None = None) -> float:
-        assessment = DefaultAssessment(measurer.evidence(record, work), weighing, Calibration())
+    def total(record: Record) -> float:
+        assessment = DefaultAssessment(measurer.evidence(record), weighing, Calibration())
         return float(assessment.totals(assessment.written)[0])
 
     totals = [
@@ -132,8 +130,7 @@ def fit_scales(
         for length in START_LENGTHS
         if length <= len(document)
     ]
-    passages = [total(Record(sentences=lesson[0].sentences), work) for work, lesson in prose]
-    return weighing, scaling.calibration(totals, np.array(passages))
+    return weighing, scaling.calibration(totals)
 
 
 def main() -> None:
@@ -146,7 +143,7 @@ def main() -> None:
     with keeping_readings():
         measurer = Measurer(*probing.fit_probes(list(examples(taught)), Reader(language_model())))
         weighing = replace(fit_mix(measurer, taught), order_weights=fit_orders(measurer, taught))
-        weighing, calibration = fit_scales(measurer, weighing, data, prose)
+        weighing, calibration = fit_scales(measurer, weighing, data)
     state = ModelState(
         SETTING,
         settings={SETTING: as_setting(weighing, calibration)},
@@ -154,6 +151,7 @@ def main() -> None:
         card=Path(__file__).with_name("card.md").read_text(encoding="utf-8"),
     )
     write_model(state, FOLDER)
+    bands.refit(data)
 
 
 if __name__ == "__main__":

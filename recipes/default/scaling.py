@@ -4,18 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import logit
 
-from segue.core.arrays import Floats
-from segue.core.results import UNEVEN_FROM
-from segue.scorers.common.calibration import SHUFFLED_SCORE, TYPICAL_SCORE, Calibration
+from segue.scorers.common.calibration import Calibration
 from segue.scorers.common.link_scale import fit_link_scale
 from segue.scorers.default.evidence import ContextEvidence
 from segue.scorers.default.places import Joint
 from segue.scorers.default.weighing import Weighing, link_values
 
-DISJOINTED_SHARE = 0.05
-"""Of sound passages of four to seven sentences. Longer texts vary less, so fewer are called so."""
 _LENGTHS = (2, 3, 4, 6, 8, 12, 20, 40, 100)
 _MOST_EXCUSED = 0.85
 
@@ -37,8 +32,8 @@ def with_links(weighing: Weighing, sound: Sequence[ContextEvidence]) -> Weighing
     return replace(weighing, excuses=excuses, typical_link=typical, link_slope=slope)
 
 
-def calibration(starts: Sequence[tuple[int, float]], passages: Floats) -> Calibration:
-    """From the totals of texts' starts at each length, and those of passages of a few sentences.
+def calibration(starts: Sequence[tuple[int, float]]) -> Calibration:
+    """From the totals of texts' starts at each length. `bands` sets its gap.
 
     The median start scores 0.8 at any length, so that nothing is gained by cutting a text short.
     """
@@ -46,8 +41,4 @@ def calibration(starts: Sequence[tuple[int, float]], passages: Floats) -> Calibr
     seen = np.unique(lengths)
     medians = np.array([np.median(totals[lengths == length]) for length in seen])
     slope, level = np.polyfit(1 / seen, medians, 1)
-    typical = level + slope / np.array(_LENGTHS)
-    fall = np.median(passages) - np.quantile(passages, DISJOINTED_SHARE)
-    top = logit(TYPICAL_SCORE)
-    gap = fall * (top - logit(SHUFFLED_SCORE)) / (top - logit(UNEVEN_FROM))
-    return Calibration(list(_LENGTHS), typical.tolist(), float(gap))
+    return Calibration(list(_LENGTHS), (level + slope / np.array(_LENGTHS)).tolist())

@@ -18,6 +18,7 @@ from recipes.light.summary import FOLDS, RATED_SHUFFLED, RATED_TYPICAL, fit
 from segue.core.arrays import Floats
 from segue.scorers.common.calibration import Calibration
 from segue.scorers.default.assessment import DefaultAssessment
+from segue.scorers.default.disorder import DISORDER
 from segue.scorers.default.places import Joint
 from segue.scorers.default.scorer import SETTING, as_setting
 from segue.scorers.storage import BUNDLED, ModelState, read_model, write_model
@@ -36,7 +37,7 @@ def fit_condition(rated: Rated, with_source: bool) -> tuple[dict[str, Any], Floa
     scored = np.array([not assessment.reason for assessment in assessed])
     judged = [cast(DefaultAssessment, a) for a in assessed if not a.reason]
     base = model.weighing
-    terms = [name for name, weight in base.weights.items() if weight]
+    terms = [*(name for name, weight in base.weights.items() if weight), DISORDER]
     faults = [name for name in REASONS if with_source or not name.startswith("source")]
     features = np.array(
         [

@@ -23,8 +23,8 @@ Passage = tuple[str, ...]
 class Context(Protocol):
     """A language model's view of the document. It reads only what it is asked about."""
 
-    def fits(self) -> Floats:
-        """What each sentence's flow and wording add to the total: 0 is usual in sound prose.
+    def link_values(self) -> Floats:
+        """What the link into each sentence adds to the total: 0 is usual in sound prose.
         For this it reads the whole text."""
 
     def written(self, sentences: Sequence[int]) -> Mapping[str, Floats]:

@@ -15,6 +15,7 @@ from segue.reading.record import Record
 from segue.scorers.common.calibration import Calibration
 from segue.scorers.common.rated import fit_rated
 from segue.scorers.default.assessment import DefaultAssessment
+from segue.scorers.default.disorder import DISORDER
 from segue.scorers.default.places import Joint
 from segue.scorers.default.scales import typical_signals
 from segue.scorers.default.signals import ASPECTS, SIGNALS
@@ -88,7 +89,7 @@ def reweighed(
         for row, document in enumerate(track(documents, "judging texts")):
             assessment = cast(DefaultAssessment, model.assess([document], [own[row]])[0])
             aspect_of.update(
-                {n: assessment.aspect_of(n) for n in (*base.weights, *Joint, *SIGNALS)}
+                {n: assessment.aspect_of(n) for n in (*base.weights, *Joint, *SIGNALS, DISORDER)}
             )
             for name, values in assessment.written_terms.items():
                 sums[row, [0, 1 + ASPECTS.index(aspect_of[name])]] += values.mean()

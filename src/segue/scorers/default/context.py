@@ -9,8 +9,8 @@ from segue.core.evidence import Passage
 from segue.core.lazy import cached_property
 from segue.pretrained.decoder.run import Chain
 from segue.scorers.default.evidence import Asked, ContextEvidence
-from segue.scorers.default.signals import MEASURES, REPETITION, link_signs
-from segue.scorers.default.weighing import aspect_of
+from segue.scorers.default.signals import MEASURES, link_signs
+from segue.scorers.default.weighing import link_values
 from segue.scorers.light.evidence import Columns
 
 
@@ -18,9 +18,8 @@ class DocumentContext:
     def __init__(self, evidence: ContextEvidence, terms: Callable[[], Columns]) -> None:
         self._evidence, self._reader, self._terms = evidence, evidence.reader, terms
 
-    def fits(self) -> Floats:
-        terms = self._terms()
-        return np.sum([terms[name][0] for name in terms if aspect_of(name) != REPETITION], axis=0)
+    def link_values(self) -> Floats:
+        return link_values(self._terms())[0]
 
     def written(self, sentences: Sequence[int]) -> Columns:
         return self._signs([self._asked[index] for index in sentences])

@@ -21,6 +21,7 @@ _SENTENCES_AT_ONCE = 12
 _LONG_WORK = 50  # batches; about a minute
 _SAID_BEFORE = ("same words", "same meaning")
 _SAME_ITEM_ABOVE = 0.75
+_SHUFFLED_PLACES = 400
 
 Asked = tuple[Chain, Segment | None]
 
@@ -70,10 +71,8 @@ class ContextEvidence:
     def _light(self, orders: Ints) -> Columns:
         """The light model's terms in three sums. It judges each pair of sentences by itself."""
         signals = Arrangement(self.light.evidence, orders).signals()
-        sums = {name: np.zeros(orders.shape) for name in ("pair link", "pair order")}
-        for name, weight in self.light.mixture.weights.items():
-            if name in signals and LIGHT_SIGNALS[name].group != "repetition":
-                sums[light_group(name)] += weight * signals[name]
+        sums = self._pair_sums(signals)
+        sums["pair gain"] = sum(sums.values()) - self._by_chance[: orders.shape[1]]
         said = np.mean([signals[name] for name in _SAID_BEFORE], axis=0)
         if orders.shape[1] == len(self.document):
             is_parallel = np.array(
@@ -81,6 +80,23 @@ class ContextEvidence:
             )
             said = np.where(is_parallel & (said < _SAME_ITEM_ABOVE), 0, said)
         return sums | {"said before": -said}
+
+    def _pair_sums(self, signals: Columns) -> Columns:
+        sums = {name: np.zeros(signals["same words"].shape) for name in ("pair link", "pair order")}
+        for name, weight in self.light.mixture.weights.items():
+            if name in signals and LIGHT_SIGNALS[name].group != "repetition":
+                sums[light_group(name)] += weight * signals[name]
+        return sums
+
+    @cached_property
+    def _by_chance(self) -> Floats:
+        """Those sums' mean at each place, over shuffles that do not depend on the order given."""
+        texts, rng = self.document.texts, np.random.default_rng(0)
+        by_content = sorted(range(len(texts)), key=texts.__getitem__)
+        count = -(-_SHUFFLED_PLACES // len(texts))
+        shuffles = rng.permuted(np.tile(by_content, (count, 1)), axis=1)
+        sums = self._pair_sums(Arrangement(self.light.evidence, shuffles).signals())
+        return np.sum(list(sums.values()), axis=0).mean(axis=0)
 
 
 def light_group(name: str) -> str:

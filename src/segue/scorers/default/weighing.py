@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from segue.core.arrays import Floats
+from segue.scorers.default.disorder import DISORDER, disorder_term, running_prose
 from segue.scorers.default.places import Joint, Place
 from segue.scorers.default.signals import FLOW, SIGNALS
 from segue.scorers.light.evidence import Columns
@@ -30,6 +31,7 @@ class Weighing:
     emphasis: Mapping[str, float] = field(default_factory=dict)
     """Multipliers of terms, fitted to ratings. Links are judged without them."""
     order_weights: Mapping[str, float] = field(default_factory=dict)
+    disorder: Mapping[str, float] = field(default_factory=dict)
 
     def centred(self, signals: Columns, places: Sequence[Place]) -> Columns:
         has_link = np.array([place.parent >= 0 for place in places])
@@ -52,7 +54,14 @@ class Weighing:
         for joint, share in self.excuses.items():
             if (is_here := joints == joint).any():
                 terms[joint] = shortfall * is_here * share * _telling(joint, is_here)
+        if self.disorder:
+            signs = self.signs_of_order(centred)
+            terms[DISORDER] = disorder_term(self.disorder, signs, running_prose(places))
         return terms
+
+    def signs_of_order(self, centred: Columns) -> list[Floats]:
+        """The light model's gain counts by its weight, which follows its scale when it adapts."""
+        return [centred["follows"], self.weights["pair link"] * centred["pair gain"]]
 
     def emphasised(self, terms: Columns) -> Columns:
         return {name: self.emphasis.get(name, 1) * values for name, values in terms.items()}
