@@ -49,11 +49,10 @@ PLANS = {
     "misplaced-sentence": Plan("moved sentence", 350, 20, 110),
     "misplaced-paragraph": Plan("moved paragraph", 200, 5, 80),
     "off-topic": Plan("intruder", 120, 3, 50),
-    "unclear-reference": Plan("no antecedent", 200, 4, 100),
     "wrong-connective": Plan("wrong connective", 150, np.inf, 10_000),
     "garbled": Plan("garbled", 100, np.inf, 10_000, 60),
 }
-COST = 3.0
+COST = 0.1
 
 
 class Proposal(NamedTuple):

@@ -42,11 +42,12 @@ def test_no_move_crosses_a_heading(light_model):
 
 
 def test_a_change_of_subject_gets_a_paragraph_break(light_model):
-    text = " ".join(BRIDGE + BEES)
+    before, after = " ".join(BEES), " ".join(STUDY)
+    text = f"{before} {after}"
     finding = only_finding(light_model, text)
     assert finding.rule == "abrupt-shift"
-    assert finding.fix.apply(text) == f"{' '.join(BRIDGE)}\n\n{' '.join(BEES)}"
-    assert not light_model.explain(f"{' '.join(BRIDGE)}\n\n# Bees\n\n{' '.join(BEES)}").findings
+    assert finding.fix.apply(text) == f"{before}\n\n{after}"
+    assert not light_model.explain(f"{before}\n\n# Rare words\n\n{after}").findings
 
 
 def test_a_dangling_pronoun_is_underlined_alone(light_model):

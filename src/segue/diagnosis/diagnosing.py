@@ -43,7 +43,7 @@ def _one_for_each_fault(findings: Iterable[Finding]) -> Iterator[Finding]:
             yield finding
             faulted.update(own)
             crossed.update(ground)
-            if rank != Rank.LINK:
+            if rank < Rank.LINK:
                 disturbed.update(
                     [stop] if to is None else [stop, to if to < start else ground.stop]
                 )

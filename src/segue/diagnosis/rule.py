@@ -16,6 +16,8 @@ class Rank(IntEnum):
     """Seen in the words themselves."""
     SENTENCE = 1
     LINK = 2
+    VAGUE = 3
+    """It says less than any other finding on the same sentence."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,7 +16,6 @@ from segue.diagnosis.links import (
     sentence_features,
     usual_link,
     written,
-    written_link,
 )
 from segue.diagnosis.rule import Rank, Rule
 from segue.diagnosis.words import content_of, stem, words_of
@@ -128,13 +127,7 @@ def _tables(draft: Draft, references: Sequence[Reference]) -> dict[str, Floats]:
     }
 
 
-def _context(draft: Draft, reference: Reference) -> dict[str, float]:
-    is_pronoun = float(KINDS.index(reference.kind) < 4)
-    signs = written_link(draft, reference.sentence)
-    return signs | {"pronoun": is_pronoun, "gap": float(draft.gaps[reference.sentence] > 0)}
-
-
-SEARCH = Search("unclear-reference", _references, _tables, _context)
+SEARCH = Search("unclear-reference", _references, _tables)
 
 
 def _check(draft: Draft) -> Iterator[Finding]:
