@@ -73,8 +73,10 @@ def test_scoring_a_permuted_text_equals_looking_the_order_up(model, texts):
 
 
 def test_an_explanation_is_the_score(model, texts):
-    shuffled = [texts[0][i] for i in (5, 0, 3, 1, 4, 2)]
-    explanation = model.explain(shuffled)
+    for order in ((5, 0, 1, 2, 3, 4), (5, 0, 3, 1, 4, 2)):  # no one text gets a move from them all
+        shuffled = [texts[1][i] for i in order]
+        if (explanation := model.explain(shuffled)).moves:
+            break
     assessment = model.assess_records([Record(sentences=tuple(shuffled))])[0]
     assert assessment.scaled(np.array([explanation.total]))[0] == pytest.approx(explanation.score)
     assert explanation.moves

@@ -38,7 +38,7 @@ def run_task(cli, tmp_path, monkeypatch, capsys):
 def test_check_a_draft(run_task):
     explained, _, scored = run_task("Check a draft")
     assert "Move sentence" in explained
-    assert "Weak link" in Path("report.html").read_text()
+    assert "<summary>1 weak link<" in Path("report.html").read_text()
     assert "examples/essay.txt" in scored
 
 

@@ -2,7 +2,7 @@ import numpy  # noqa: F401  (loads a BLAS)
 import pytest
 from threadpoolctl import threadpool_limits
 
-from segue.threads import _pools, in_threads, one_blas_thread
+from segue.threads import _BlasLimit, _pools, in_threads
 
 
 def blas_threads():
@@ -11,7 +11,8 @@ def blas_threads():
 
 def test_the_blas_limit_is_lifted_by_whichever_caller_leaves_last():
     with threadpool_limits(2):
-        first, second = one_blas_thread(), one_blas_thread()
+        limit = _BlasLimit()  # the shared one may be held by a server of another test
+        first, second = limit.held(), limit.held()
         first.__enter__()
         second.__enter__()
         first.__exit__(None, None, None)

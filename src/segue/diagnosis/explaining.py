@@ -36,7 +36,7 @@ def explain(assessment: Assessment, draft: Draft, score: Score) -> Explanation:
     moves = advised_moves(assessment, findings)
     # Nearly every sound text has some move that gains. Without the rules, that is all there is.
     if not moves and (score.score < UNEVEN_FROM or not draft.pair_evidence):
-        moves = searched_moves(assessment, draft)
+        moves = searched_moves(assessment, draft, findings)
     is_low = score.score < COHERENT_FROM
     return replace(
         outline,

@@ -15,6 +15,7 @@ MAX_MOVES = 3
 _REACH = 12  # in a longer text, sentences move within this distance of a weak link
 _WEAK_LINKS_TRIED = 8
 _MOVES_WEIGHED = 40
+_DELETING = ("off-topic", "repetition")
 
 
 def advised_moves(assessment: Assessment, findings: Sequence[Finding]) -> list[Move]:
@@ -35,8 +36,11 @@ def advised_moves(assessment: Assessment, findings: Sequence[Finding]) -> list[M
     return sorted(gaining, key=lambda move: -move.gain)
 
 
-def searched_moves(assessment: Assessment, draft: Draft) -> list[Move]:
-    """The moves that raise the score most, whether or not a reader would notice."""
+def searched_moves(assessment: Assessment, draft: Draft, findings: Sequence[Finding]) -> list[Move]:
+    """The moves that raise the score most, whether or not a reader would notice. A sentence that
+    should go has no better place, and moving its neighbours around it mends nothing."""
+    if draft.pair_evidence and any(finding.rule in _DELETING for finding in findings):
+        return []
     n = draft.n
     moves = _promising_moves(assessment, draft)[: assessment.budget.moves]
     totals = assessment.totals(np.array([range(n), *(move.apply(n) for move in moves)]))

@@ -36,7 +36,7 @@ def test_a_connective_with_its_sense_and_arguments(text, expected):
     assert explicit(text) == [expected]
 
 
-@pytest.mark.parametrize("text", ["She bought salt and pepper.", "He works as a cook.", "?"])
+@pytest.mark.parametrize("text", ["She bought salt and pepper.", "He works as a cook.", "Why?"])
 def test_the_same_words_are_no_connectives_elsewhere(text):
     assert explicit(text) == []
 

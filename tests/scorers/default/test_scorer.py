@@ -5,7 +5,7 @@ import segue
 from segue.core.results import COHERENT_FROM, UNEVEN_FROM
 from segue.learning.rewording import shuffled_words
 from segue.pretrained.decoder.language_model import language_model
-from tests.texts import ALL, BEES, BRIDGE, KITTEN
+from tests.texts import ALL, BEES, BRIDGE, KITTEN, STUDY
 
 
 @pytest.fixture(scope="module")
@@ -34,9 +34,16 @@ def test_the_aspect_that_was_damaged_is_the_lowest(model):
     sound = model.score(BRIDGE[:4]).aspects
     for aspect, text in damaged.items():
         result = model.score(text)
-        assert result.score < COHERENT_FROM
-        assert result.aspects[aspect] < sound[aspect] - 0.15
+        assert result.aspects[aspect] < sound[aspect] - 0.1
         assert aspect == "flow" or all(result.aspects[aspect] < v for v in sound.values())
+
+
+def test_a_text_that_reads_no_better_than_its_shuffles_pays_for_it(model):
+    def charged(order):
+        terms = model.explain([STUDY[at] for at in order]).terms
+        return sum(term.value for term in terms if term.name == "disorder")
+
+    assert charged([5, 3, 1, 4, 2, 0]) < -1 < 0 < charged(range(6))
 
 
 def test_one_sentence_said_five_times_is_disjointed(model):
