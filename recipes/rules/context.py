@@ -26,7 +26,7 @@ from recipes.rules.fitting import (
     is_cure,
     kept_readings,
     save,
-    with_threshold,
+    threshold_for,
 )
 from recipes.rules.planting import Planter
 from recipes.rules.tables import WORDS
@@ -39,18 +39,20 @@ class Plan(NamedTuple):
     fault: str
     plantings: int
     screened: float
-    """Sentences in 1,000 words of sound text that the tables propose."""
+    """Sentences in 1,000 words of sound text that the tables propose, to learn from."""
     certain: int
     """So many of the strongest are all read. The n-th is read with a chance of `certain` / n."""
+    in_use: float = np.inf
+    """Fewer are proposed to the fitted judge, which finds as much in a fifth of the time."""
     documents: int = 400
 
 
 PLANS = {
-    "misplaced-sentence": Plan("moved sentence", 350, 20, 110),
-    "misplaced-paragraph": Plan("moved paragraph", 200, 5, 80),
-    "off-topic": Plan("intruder", 120, 3, 50),
+    "misplaced-sentence": Plan("moved sentence", 350, 20, 110, in_use=5),
+    "misplaced-paragraph": Plan("moved paragraph", 200, 5, 80, in_use=2),
+    "off-topic": Plan("intruder", 120, 3, 50, in_use=2),
     "wrong-connective": Plan("wrong connective", 150, np.inf, 10_000),
-    "garbled": Plan("garbled", 100, np.inf, 10_000, 60),
+    "garbled": Plan("garbled", 100, np.inf, 10_000, documents=60),
 }
 COST = 0.1
 
@@ -71,8 +73,7 @@ def proposals_of(rule: str, draft: Draft, spot: Spot, above: float) -> Iterable[
 
 def examples_of(
     rule: str, model: Model, sources: Sequence[Source], drafts: Sequence[Draft], thousands: float
-) -> tuple[Examples, float]:
-    """With the odds above which the tables propose a candidate."""
+) -> Examples:
     plan, search, examples = PLANS[rule], SEARCHES[rule], Examples()
     rng = np.random.default_rng(0)
     sound = [
@@ -100,12 +101,18 @@ def examples_of(
         for candidate, odds in search.proposed(draft, screen, READ_A_SENTENCE):
             is_right = is_cure(rule, planted, original, candidate)
             examples.add(search.read(draft, candidate, odds), [is_right], [spot])
-    return examples, screen
+    return examples
 
 
-def fitted(rule: str, examples: Examples, screen: float, thousands: float) -> Judge:
-    judge = with_threshold(fit_linear(examples, COST), examples, FALSE_ALARMS[rule] * thousands)
-    return replace(judge, screen=screen)
+def fitted(rule: str, examples: Examples, thousands: float) -> Judge:
+    judge, spots, weights = fit_linear(examples, COST), examples.spots, examples.weights
+    proposing, screen = np.vstack(examples.rows)[:, examples.names.index("tables")], -np.inf
+    if SEARCHES[rule].tables:
+        screen = threshold_for(proposing, spots, weights, PLANS[rule].in_use * thousands)
+    odds = examples.odds(judge)
+    odds[proposing < screen] = odds.min()
+    threshold = threshold_for(odds, spots, weights, FALSE_ALARMS[rule] * thousands)
+    return replace(judge, threshold=threshold, screen=screen)
 
 
 def main() -> None:
@@ -115,8 +122,8 @@ def main() -> None:
             sources = list(islice(read_sources(args.data, "dev", WORDS), plan.documents))
             thousands = sum(source.words for source in sources) / 1000
             drafts = [draft_of(model, source) for source in sources]
-            examples, screen = examples_of(rule, model, sources, drafts, thousands)
-            save({f"{rule}/context": fitted(rule, examples, screen, thousands)})
+            examples = examples_of(rule, model, sources, drafts, thousands)
+            save({f"{rule}/context": fitted(rule, examples, thousands)})
 
 
 if __name__ == "__main__":
