@@ -87,3 +87,11 @@ def test_the_symptoms_of_a_misplaced_sentence_are_not_reported():
     symptoms = [finding("unclear-reference", index) for index in (2, 3, 7)]
     rival = finding("misplaced-sentence", 5, 0.6, to=1)
     assert list(_one_for_each_fault([*symptoms, rival, apart, move])) == [move, apart]
+
+
+@pytest.mark.parametrize(
+    ("before", "moves"), [("", True), ("> ", False), ("We found: \n\n", False)]
+)
+def test_what_is_quoted_or_led_in_stays_where_it_is(light_model, before, moves):
+    record = Record(text=before + " ".join([STUDY[5], *STUDY[:5]]), markup="markdown")
+    assert bool(light_model.findings(record, ["misplaced-sentence"])) == moves

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from segue.core.arrays import Floats
+from segue.core.blocks import Kind
 from segue.core.findings import Finding
 from segue.core.results import Move
 from segue.diagnosis.draft import Draft
@@ -123,6 +124,13 @@ def context_features(draft: Draft, placement: Placement) -> dict[str, float]:
     return changed_links(draft, changes) | {
         f"{name}: gap": float(gap > 0) for name, gap in gaps.items()
     }
+
+
+def may_move(draft: Draft, placement: Placement) -> bool:
+    """A lead-in stays with what it leads to, and someone else's words stay in their order."""
+    start, stop, place, _, _ = placement
+    leads_in = (at > 0 and draft.texts[at - 1].endswith(":") for at in (start, stop, place))
+    return not any(leads_in) and draft.document.block_of(start).kind != Kind.QUOTE
 
 
 def advice(draft: Draft, placement: Placement, confidence: float, unit: str) -> Finding:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from segue.core.findings import Finding
 from segue.diagnosis.draft import Draft, Gap
 from segue.diagnosis.judging import Search
-from segue.diagnosis.placements import Placement, advice, context_features, table_features
+from segue.diagnosis.placements import Placement, advice, context_features, may_move, table_features
 from segue.diagnosis.rule import Rank, Rule
 
 REACH = 6  # paragraphs
@@ -26,7 +26,8 @@ SEARCH = Search("misplaced-paragraph", _placements, table_features, context_feat
 
 def _check(draft: Draft) -> Iterator[Finding]:
     for placement, confidence in SEARCH.found(draft):
-        yield advice(draft, placement, confidence, "paragraph")
+        if may_move(draft, placement):
+            yield advice(draft, placement, confidence, "paragraph")
 
 
 RULE = Rule(

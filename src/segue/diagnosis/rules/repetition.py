@@ -14,7 +14,7 @@ from segue.diagnosis.words import is_negated
 _FEWEST_WORDS, _FEWEST_CONTENT_WORDS = 4, 3
 _LONGEST_REFRAIN, _MOST_WORDS_LOST = 10, 2
 _FEWEST_WORDS_AFAR, _NEAR = 7, 20
-_LEAST_KEPT, _LEAST_LIKENESS, _LEAST_AFAR = 0.6, 0.72, 0.8
+_LEAST_KEPT, _LEAST_LIKENESS, _LEAST_AFAR = 0.6, 0.74, 0.8
 
 
 class _Repeat(NamedTuple):
