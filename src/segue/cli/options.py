@@ -52,7 +52,7 @@ ModelName = Annotated[
         "--model",
         "-m",
         metavar="NAME_OR_DIR",
-        help="default, grid, fast, summary, a baseline (graph, lsa, overlap), "
+        help="default, light, fast, summary, grid, a baseline (graph, lsa, overlap), "
         "or a folder from `segue train`.",
     ),
 ]

@@ -1,4 +1,4 @@
-"""`non-sequitur`: a sentence that does not follow, in a passage where little does."""
+"""`non-sequitur`: a sentence that does not follow, in a short text where little does."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,8 @@ from segue.diagnosis.draft import Draft, Gap
 from segue.diagnosis.rule import Rank, Rule
 
 _AROUND, _WEIGHT_AROUND = 4, 1.5
-_LOOSEST_SOUND = -7.3  # set by the false alarms on development text
+_LOOSE_TEXT, _LOOSE_LINK = -2.5, -5.5  # set by the false alarms on development text
+_LONGEST = 40  # sentences; a longer text is hardly ever that loose, and slow to read whole
 _FEWEST_WORDS = 4
 
 
@@ -23,19 +24,21 @@ def _is_judged(draft: Draft, index: int) -> bool:
 
 
 def _check(draft: Draft) -> Iterator[Finding]:
-    """One weak link alone is as often a limit of the model as a fault of the text."""
-    if not draft.context:
+    """In a sound text, a weak link is more often terse writing or jargon than a fault."""
+    if not draft.context or not 1 < draft.n <= _LONGEST:
         return
     links = draft.context.link_values()
+    if links[1:].mean() > _LOOSE_TEXT:
+        return
     for index in range(1, draft.n):
         near = links[max(index - _AROUND, 0) : index + _AROUND + 1]
         value = links[index] + _WEIGHT_AROUND * (near.sum() - links[index]) / len(near)
-        if value < _LOOSEST_SOUND and _is_judged(draft, index):
+        if value < _LOOSE_LINK and _is_judged(draft, index):
             yield Finding(
                 sentence=index,
                 reason=f"does not follow from sentence {index}",
                 message="This does not follow from what comes before. Say how the two connect.",
-                confidence=round(float(expit((_LOOSEST_SOUND - value) / 2)), 3),
+                confidence=round(float(expit((_LOOSE_LINK - value) / 2)), 3),
                 span=draft.span(index),
                 related=draft.span(index - 1),
             )
