@@ -1,6 +1,5 @@
 """Time as a multiple of a peer's in the same run, what the integers cost, and memory."""
 
-import resource
 import subprocess
 import sys
 import time
@@ -15,7 +14,11 @@ from segue.pretrained.decoder.language_model import LanguageModel, language_mode
 from segue.pretrained.rows import SMOLLM
 from segue.threads import thread_count
 
-_REPEATS, _SEQUENCE, _LONG_TEXT = 3, 192, 300
+_REPEATS, _SEQUENCE, _LONG_TEXT = 3, 192, 150
+_MEASURING = (
+    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
 
 
 def rows(run: Run) -> Rows:
@@ -74,10 +77,14 @@ def _beside_pytorch(page: list[str]) -> list[object]:
 
 
 def _peak_memory(sentences: list[str]) -> list[object]:
-    """On Linux, which counts it in KiB."""
-    command = [sys.executable, "-m", "segue", "score", "-", "--split", "lines"]
-    subprocess.run(command, input="\n".join(sentences).encode(), check=True, capture_output=True)
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 2**20
+    """On Linux, which counts it in KiB. A child inherits its parent's peak, so a small process
+    stands between."""
+    command = [sys.executable, "-c", _MEASURING, sys.executable, "-m", "segue"]
+    command += ["score", "-", "--split", "lines"]
+    done = subprocess.run(
+        command, input="\n".join(sentences).encode(), check=True, capture_output=True
+    )
+    peak = int(done.stdout.split()[-1]) / 2**20
     return [f"peak memory on {len(sentences)} sentences", f"{peak:.2f} GiB"]
 
 
