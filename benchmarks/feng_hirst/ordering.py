@@ -14,8 +14,8 @@ PERMUTATION_SETS = {"PS_BL": "auto", "PS_M": "swaps"}
 N_PERMUTATIONS = 20
 RANKS = (3, 4, 5, 6, "raw")
 SCHEMES = [("standard", "edit"), *((ranks, metric) for metric in METRICS for ranks in RANKS)]
-COSTS = (20.0, 300.0, 3000.0, 30_000.0)
-VALIDATED: slice = slice(1, None)
+COSTS: tuple[float, ...] = (20.0, 300.0, 3000.0, 30_000.0)
+VALIDATED = slice(1, None)
 """Cross-validation chooses among these costs. The lowest shows what an untuned cost does."""
 
 

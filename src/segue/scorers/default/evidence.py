@@ -82,7 +82,8 @@ class ContextEvidence:
         return sums | {"said before": -said}
 
     def _pair_sums(self, signals: Columns) -> Columns:
-        sums = {name: np.zeros(signals["same words"].shape) for name in ("pair link", "pair order")}
+        shape = signals["same words"].shape
+        sums: Columns = {name: np.zeros(shape) for name in ("pair link", "pair order")}
         for name, weight in self.light.mixture.weights.items():
             if name in signals and LIGHT_SIGNALS[name].group != "repetition":
                 sums[light_group(name)] += weight * signals[name]
