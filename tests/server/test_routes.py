@@ -79,6 +79,8 @@ def test_a_bad_record_in_a_list_costs_only_itself(client):
         ("/score", '"Only a string."', 422, "must be an object"),
         ("/score", '{"path": "essay.txt"}', 422, "no 'text' or 'sentences'"),
         ("/score", '{"text": "A.", "model": "../models/mine"}', 422, "it has grid, overlap"),
+        ("/score", '{"text": "A.", "model": "gpt-4o"}', 422, "send the record in a list"),
+        ("/score", '{"text": "A.", "split": "train"}', 422, "send the record in a list"),
         ("/score?model=lsa", '{"text": "A."}', 422, "no model 'lsa'"),
         ("/score?pipeline=mine", '{"text": "A."}', 422, "option 'pipeline': choose from model"),
         ("/explain", '{"sentences": "A. B."}', 422, "must be a list of sentences"),
@@ -90,7 +92,7 @@ def test_a_bad_record_in_a_list_costs_only_itself(client):
         ("/page/read?kind=csv", csv_of([["text"], ["A."], ["B."]]), 422, "one text"),
         ("/nowhere", "{}", 404, "Not Found"),
     ],
-    ids=range(17),
+    ids=range(19),
 )
 def test_a_bad_request_gets_its_cause(client, route, body, status, cause):
     response = client.post(route, content=body)

@@ -18,7 +18,7 @@ from segue.progress import steps
 from segue.reading.decoding import decode
 from segue.reading.record import BadRecord, ReadOptions, Record, each_turn, read_fields
 from segue.reading.values import parse_json
-from segue.server.schema import Options, OrderingOptions, read_options
+from segue.server.schema import Options, OrderingOptions, list_hint, read_options
 
 _RESULTS = {"score": Score, "order": Ordering, "explain": Explanation}
 
@@ -41,7 +41,7 @@ class Answers:
         """A row for a record, or a list of rows for a list of records."""
         body = parsed_body(asked)
         options = read_options(OrderingOptions if verb == "order" else Options, asked.query, body)
-        work = getattr(self.model(options), f"{verb}_records")
+        work = getattr(self.model(options, body), f"{verb}_records")
         if isinstance(options, OrderingOptions):
             own = options.model_dump(exclude=set(Options.model_fields))
             work = partial(work, options=OrderOptions(**own))
@@ -49,12 +49,11 @@ class Answers:
         rows = list(run(task, records_in(body, options)))
         return rows if isinstance(body, list) or options.every_turn else rows[0]
 
-    def model(self, options: Options) -> Model:
+    def model(self, options: Options, body: object = None) -> Model:
         name = options.model or next(iter(self.models))
         if name not in self.models:
-            raise SegueError(
-                f"this server has no model {name[:80]!r}; it has {', '.join(self.models)}"
-            )
+            served = ", ".join(self.models) + list_hint("model", body)
+            raise SegueError(f"this server has no model {name[:80]!r}; it has {served}")
         return self.models[name]
 
 

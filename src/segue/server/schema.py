@@ -48,7 +48,13 @@ def read_options(kind: type[Options], query: dict[str, Any], body: object) -> Op
         is_unknown = first["type"] == "extra_forbidden"
         cause = f"choose from {', '.join(kind.model_fields)}" if is_unknown else first["msg"]
         name = first["loc"][0] if first["loc"] else "?"
-        raise SegueError(f"option {name!r}: {cause}") from None
+        raise SegueError(f"option {name!r}: {cause}{list_hint(name, body)}") from None
+
+
+def list_hint(option: object, body: object) -> str:
+    """Records often have a `model` or a `split` of their own."""
+    is_in_body = isinstance(body, dict) and body.get(option) is not None
+    return f". If {option!r} is the record's own key, send the record in a list" * is_in_body
 
 
 def _or_null(schema: dict[str, Any]) -> dict[str, Any]:
