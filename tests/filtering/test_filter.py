@@ -96,6 +96,14 @@ def test_kept_lines_are_copied_byte_for_byte_and_the_rest_say_why(run, tmp_path)
     assert f"0.40-0.45 2 33.3% {'#' * 36} <- the cut" in lines
 
 
+def test_a_file_with_no_record_gives_an_empty_one(run, tmp_path):
+    (tmp_path / "a.jsonl").write_text("")
+    parquet.write_table(pyarrow.Table.from_pylist(texts([50]))[:0], tmp_path / "b.parquet")
+    assert run("a.jsonl", "b.parquet").exit_code == 0
+    assert (tmp_path / "kept" / "a.jsonl").read_bytes() == b""
+    assert parquet.read_table(tmp_path / "kept" / "b.parquet").shape == (0, 2)
+
+
 def test_parquet_keeps_its_schema_and_compression(run, tmp_path):
     numbers = [*range(100)] * 7
     table = pyarrow.Table.from_pylist(texts(numbers)).replace_schema_metadata({"by": "us"})

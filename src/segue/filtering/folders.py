@@ -65,8 +65,12 @@ class Folders:
                 remove_leftovers(folder)
                 new.append(stack.enter_context(replacing(folder)))
                 new[-1].mkdir()
+            empty, dropped = set(range(len(corpus.files))), new[1] if self.dropped else None
             for file, own in groupby(track(verdicts, "writing"), attrgetter("file")):
-                corpus.split(file, own, new[0], new[1] if self.dropped else None)
+                corpus.split(file, own, new[0], dropped)
+                empty.remove(file)
+            for file in empty:
+                corpus.split(file, (), new[0], dropped)
             note: dict[str, Any] = {}
             yield note
             for folder in new:
