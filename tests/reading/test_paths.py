@@ -20,6 +20,12 @@ def fill(folder, files):
         (folder / name).write_bytes(data)
 
 
+def test_an_id_field_that_no_record_has_is_named(cli, tmp_path):
+    (path := tmp_path / "a.jsonl").write_text('{"text": "Go. On."}\n{"uid": 7, "text": "Go. On."}')
+    assert "id field 'iud'" in cli("score", path, "-m", "fast", "--id-field", "iud").stderr
+    assert "id field" not in cli("score", path, "-m", "fast", "--id-field", "uid").stderr
+
+
 def test_a_mixed_folder(cli, tmp_path):
     ignored = ["~$b.docx", ".DS_Store", ".git/a.txt", "Thumbs.db", "__MACOSX/a.txt"]
     fill(tmp_path, dict.fromkeys([*ignored, "photo.png", "old.doc", "broken.docx"], PHOTO))

@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from segue.core.errors import SegueError, SetupError, SkippedFile
+from segue.core.errors import SegueError, SegueWarning, SetupError, SkippedFile
+from segue.reading.fields import find_field
 from segue.reading.formats import FORMATS, format_of, read_stream, why_unreadable
 from segue.reading.grids import PERMUTATION_FILE, with_permutations
 from segue.reading.record import BadRecord, ReadOptions, Record, each_turn
@@ -33,7 +34,21 @@ def read_records(
     files = find_files(paths, any_name=bool(options.input_format))
     if join_grids:
         return _read_joining_grids(files, options)
-    return (record for file in files for record in _read_file(file, options, len(files) == 1))
+    records = (record for file in files for record in _read_file(file, options, len(files) == 1))
+    return _noting_absent_ids(records, options.id_field) if options.id_field else records
+
+
+def _noting_absent_ids(
+    records: Iterator[Record | BadRecord], id_field: str
+) -> Iterator[Record | BadRecord]:
+    has_fields = has_id = False
+    for record in records:
+        if not has_id and isinstance(record, Record) and record.fields:
+            has_fields, has_id = True, find_field(record.fields, id_field) is not None
+        yield record
+    if has_fields and not has_id:
+        message = f"no record has the id field {id_field!r}, so each is named by its place"
+        warnings.warn(message, SegueWarning, stacklevel=1)
 
 
 def find_files(paths: Sequence[str | Path], any_name: bool = False) -> list[str]:
