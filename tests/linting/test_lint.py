@@ -30,6 +30,14 @@ def test_a_finding_is_a_line_and_fails_the_run(cli, project):
     assert cli("lint", "docs/sound.md").exit_code == cli("lint", "--exit-zero").exit_code == 0
 
 
+def test_excluded_standard_input_comes_back_as_it_was(project):
+    project("segue.toml", 'model = "fast"\nexclude = ["made/"]\n')
+    command = [sys.executable, "-m", "segue", "lint", "-", "--fix", "--force-exclude"]
+    command += ["--stdin-filename", "made/a.md"]
+    done = subprocess.run(command, input=FAULTY.encode(), capture_output=True)
+    assert (done.returncode, done.stdout) == (0, FAULTY.encode())
+
+
 def test_github_annotations_escape_their_properties(cli, project):
     project("a,b.md")
     assert cli("lint", "-f", "github").stdout == (

@@ -1,5 +1,6 @@
 """`segue lint` and `segue lsp`"""
 
+import shutil
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -112,7 +113,12 @@ def lint(
             return linter.settings_for(path).excludes(path)
 
         files = find_documents(paths or ["."], is_excluded)
-        files = [file for file in files if not (force_exclude and is_excluded(Path(file)))]
+        names = {file: Path(stdin_filename if file == "-" else file) for file in files}
+        files = [file for file in files if not (force_exclude and is_excluded(names[file]))]
+        if (
+            fix and not diff and "-" in names and "-" not in files
+        ):  # an editor takes what comes back
+            shutil.copyfileobj(sys.stdin.buffer, sys.stdout.buffer)
         if not files:
             linter.settings_for(Path())  # a misspelt rule is an error all the same
             current.warn("found no document to lint")
