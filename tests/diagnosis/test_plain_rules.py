@@ -51,6 +51,48 @@ def test_a_repeated_passage_is_one_finding_whose_fix_restores_the_text():
     assert finding.fix.apply(text) == TEXT
 
 
+@pytest.mark.parametrize(
+    ("frame", "one", "other"),
+    [
+        ("Run {} to bring the local copy up to date.", "`app sync --force`", "`app sync --dry`"),
+        ("The service keeps all of its working files in {} on disk.", "`/etc/app`", "`/var/app`"),
+        ("The loop goes on for as long as {} holds.", "`x < y`", "`x > y`"),
+        ("The loop goes on for as long as {} holds.", "x < y", "x > y"),
+        (
+            "It copies each file from {}.",
+            "the server to the old laptop",
+            "the old laptop to the server",
+        ),
+        ("On Sunday {} in the final.", "United beat City", "City beat United"),
+    ],
+)
+def test_other_code_or_swapped_roles_say_something_else(frame, one, other):
+    assert found(f"{frame.format(one)} {frame.format(other)}", "markdown") == []
+    assert found(f"{frame.format(one)} {frame.format(one)}", "markdown") == [("repetition", 1)]
+
+
+@pytest.mark.parametrize(
+    ("ending", "has_fix"),
+    [
+        ("[setup guide](linux.md).", True),
+        ("*setup* guide.", True),
+        ("[setup guide](windows.md).", False),
+        ("setup guide ![plan](plan.png).", False),
+        ("setup <!-- check this --> guide.", False),
+        ("setup guide.[^1]", False),
+    ],
+)
+def test_a_repetition_stays_if_its_markup_holds_something_new(ending, has_fix):
+    start = "Before you install the server, read the"
+    [finding] = diagnose(draft_of(f"{start} [setup guide](linux.md). {start} {ending}", "markdown"))
+    assert (finding.rule, bool(finding.fix)) == ("repetition", has_fix)
+
+
+def test_a_choice_of_rules_that_cannot_run_is_named():
+    with pytest.warns(SegueWarning, match="garbled needs the default model"):
+        assert diagnose(draft_of(TEXT), ["garbled"]) == []
+
+
 def test_parallel_items_and_standing_phrases_are_no_repetition():
     items = "- Returns the number of rows in the table.\n- Returns the number of keys in the table."
     assert found(f"# A\n\nThis is thread safe.\n\n{items}\n\n# B\n\nThis is thread safe.") == []

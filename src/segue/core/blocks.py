@@ -67,6 +67,8 @@ class Block:
     """Inline code and formulas, as spans of the text. No sentence ends inside one."""
     styled: tuple[Span, ...] = ()
     """Emphasis and links, as spans of the text."""
+    box: int = 0
+    """Prose of one admonition, tab or branch of a template shares a number. The body has 0."""
 
     @property
     def is_prose(self) -> bool:

@@ -138,8 +138,8 @@ class Document:
     def stretches(self) -> list[range]:
         """The sentences, cut into the runs within which they may change places.
 
-        A run is paragraphs in a row, a quotation, or one paragraph of a list item. A sentence that
-        leads into a list or an opaque block with a colon is a run of its own.
+        A run is paragraphs in a row in one box, a quotation, or one paragraph of a list item.
+        A sentence that leads into a list or an opaque block with a colon is a run of its own.
         """
         edges = {0, len(self)}
         for index in range(1, len(self) + 1) if self.blocks else ():
@@ -156,8 +156,13 @@ class Document:
         """The positions that a sentence may take. For many sentences, use `stretches`."""
         return next(stretch for stretch in self.stretches() if sentence in stretch)
 
+    def share_box(self, one: int, other: int) -> bool:
+        """If not, a reader may see one of the sentences without the other."""
+        return self.block_of(one).box == self.block_of(other).box
+
     def _is_edge(self, sentence: int) -> bool:
         if self.sentences[sentence - 1].block == self.sentences[sentence].block:
             return False
-        before, own = self.block_of(sentence - 1).kind, self.block_of(sentence).kind
-        return before != own or own == Kind.ITEM or bool(self.blocks_before(sentence))
+        before, own = self.block_of(sentence - 1), self.block_of(sentence)
+        differs = (before.kind, before.box) != (own.kind, own.box)
+        return differs or own.kind == Kind.ITEM or bool(self.blocks_before(sentence))

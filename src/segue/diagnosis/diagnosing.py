@@ -1,8 +1,10 @@
 """Runs the rules, and keeps one finding for each fault."""
 
+import warnings
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
+from segue.core.errors import SegueWarning
 from segue.core.findings import Finding
 from segue.diagnosis.draft import Draft
 from segue.diagnosis.rule import Rank
@@ -16,6 +18,7 @@ def diagnose(draft: Draft, rules: Collection[str] | None = None) -> list[Finding
     if not draft.n:
         return []
     chosen = named_rules(["default"]) if rules is None else rules
+    _warn_if_none_can_run(draft, chosen)
     found = [
         replace(finding, rule=rule.id, severity=rule.severity)
         for rule in track(all_rules().values(), "checking")
@@ -25,6 +28,15 @@ def diagnose(draft: Draft, rules: Collection[str] | None = None) -> list[Finding
     silenced = list(silences(draft))
     heard = (f for f in _one_for_each_fault(found) if not any(s.covers(f) for s in silenced))
     return sorted(heard, key=lambda finding: finding.span)
+
+
+def _warn_if_none_can_run(draft: Draft, chosen: Collection[str]) -> None:
+    """Or a check in CI would pass whatever the text."""
+    lacking = {"light": not draft.pair_evidence, "default": not draft.context}
+    needs = {rule.id: rule.needs for rule in all_rules().values() if rule.id in chosen}
+    if needs and draft.n > 1 and all(model and lacking[model] for model in needs.values()):
+        named = ", ".join(f"{rule} needs the {model} model" for rule, model in needs.items())
+        warnings.warn(f"none of the chosen rules could run: {named}", SegueWarning, stacklevel=1)
 
 
 def _one_for_each_fault(findings: Iterable[Finding]) -> Iterator[Finding]:

@@ -1,6 +1,7 @@
 """A text as the rules see it: its structure, its words, and the evidence of its assessment."""
 
 import re
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
 from enum import IntEnum
@@ -32,7 +33,7 @@ class Gap(IntEnum):
     SPACE = 0
     PARAGRAPH = 1
     BLOCK = 2
-    """A list, a quotation, code, a table or a figure begins or ends."""
+    """A list, a quotation, a box, code, a table or a figure begins or ends."""
     HEADING = 3
     EDGE = 4
     """The text's start or end."""
@@ -89,6 +90,17 @@ class Draft:
     @cached_property
     def content(self) -> list[frozenset[str]]:
         return [content_of(words, self.language) for words in self.words]
+
+    @cached_property
+    def code(self) -> list[list[str]]:
+        """Each sentence's inline code and formulas."""
+        starts = [sentence.start for sentence in self.document.sentences]
+        found: list[list[str]] = [[] for _ in starts]
+        for block in (block for block in self.document.blocks if block.is_prose):
+            for first, stop in block.verbatim:
+                at = bisect_right(starts, block.source_of(stop - 1)[0]) - 1
+                found[max(at, 0)].append(normalise(block.text[first:stop]))
+        return found
 
     @cached_property
     def cues(self) -> list[Cues]:
@@ -171,7 +183,8 @@ class Draft:
         if (before.block, before.paragraph) == (own.block, own.paragraph):
             return Gap.SPACE
         kinds = {document.block_of(index - 1).kind, document.block_of(index).kind}
-        return Gap.BLOCK if between or len(kinds) > 1 or Kind.ITEM in kinds else Gap.PARAGRAPH
+        is_plain = len(kinds) == 1 and Kind.ITEM not in kinds and not between
+        return Gap.PARAGRAPH if is_plain and document.share_box(index - 1, index) else Gap.BLOCK
 
 
 def _runs(edges: list[int]) -> list[range]:

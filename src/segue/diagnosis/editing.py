@@ -13,6 +13,7 @@ _LINE_BREAK = re.compile(r"\r\n|\r|\n")
 _ITEM_MARKER = re.compile(r"\s*[\r\n][ \t]*(?:[-*+•]|\d+[.)])[ \t]+")
 _FULL_STOP = re.compile(r"[.!?…。][\"')\]’”“»«]*(?:\[\d+\])*$")
 _TAG = re.compile(r"<(/?)(?!br\b|img\b|wbr\b)[a-z]", re.IGNORECASE)
+_WORD = re.compile(r"\[\^[^][]*\]|[^\W_]+")
 _PAIRS = (("(", ")"), ("[", "]"), ("“", "”"), ("«", "»"))
 
 
@@ -67,6 +68,11 @@ class Editor:
         blank = 2 * self._line_break() + (indent[0] if indent else "")
         return Fix(title, (Edit(end, self._start(place), blank),))
 
+    def hidden_words(self, sentence: int) -> set[str]:
+        """Those of its link targets, images, footnote marks and comments."""
+        source = self.source[self._start(sentence) : self._end(sentence)]
+        return set(_WORD.findall(source)) - set(_WORD.findall(self._sentences[sentence].text))
+
     def _cut(self, start: int, stop: int) -> Edit | None:
         """The sentences, with one of the gaps beside them."""
         if not self._is_free(start, stop):
@@ -100,6 +106,8 @@ class Editor:
             return True
         if stop < len(self._sentences) and self._is_separator(stop):
             return False
+        if self._document.block_of(start).box:  # it would be left empty, or take in what follows
+            return None
         is_bare = not self._is_html and before[-1:] in "\r\n\ufeff" and after[:1] in "\r\n"
         return (start > 0 or len(before) > 1) if is_bare else None
 
@@ -115,7 +123,8 @@ class Editor:
         before, after = self._document.block_of(place - 1), self._document.block_of(place)
         gap = self._gap(place)
         is_bare = re.fullmatch(r"\s*</p>\s*<p>\s*", gap) if self._is_html else _SPACE.fullmatch(gap)
-        return bool(is_bare) and (before.kind, before.depth) == (after.kind, after.depth)
+        is_alike = (before.kind, before.depth, before.box) == (after.kind, after.depth, after.box)
+        return bool(is_bare) and is_alike
 
     def _paragraph_gap(self, start: int, stop: int) -> str | None:
         places = (place for place in (start, stop) if 0 < place < len(self._sentences))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import Literal
 
 from segue.core.findings import Finding, Severity
 from segue.diagnosis.draft import Draft
@@ -30,3 +31,5 @@ class Rule:
     severity: Severity = "warning"
     rank: Rank
     by_default: bool = True
+    needs: Literal["light", "default"] | None = None
+    """The least model that gives it its evidence."""

@@ -100,6 +100,7 @@ def _is_bare_list(document: Document) -> bool:
     return (
         len(blocks) == len(document)
         and all(block.kind == Kind.ITEM and block.depth == 1 for block in blocks)
+        and len({block.box for block in blocks}) <= 1
         and not any(map(document.blocks_before, range(1, len(document))))
     )
 
@@ -118,6 +119,7 @@ def _paragraph_parts(document: Document, items: Sequence[range]) -> Iterator[lis
     part: list[Unit] = []
     for number, item in enumerate(items):
         is_edge = any(not block.depth for block in document.blocks_before(item.stop))
+        is_edge |= item.stop < len(document) and not document.share_box(item.start, item.stop)
         if not (is_edge and document.sentences[item[-1]].text.endswith(":")):
             part.append([number])
         if is_edge:

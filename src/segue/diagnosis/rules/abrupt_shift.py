@@ -76,4 +76,5 @@ RULE = Rule(
     aspect="flow",
     severity="suggestion",
     rank=Rank.LINK,
+    needs="light",
 )

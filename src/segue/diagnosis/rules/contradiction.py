@@ -6,7 +6,7 @@ from rapidfuzz.fuzz import partial_ratio
 
 from segue.core.findings import Finding
 from segue.diagnosis.draft import Draft
-from segue.diagnosis.echoes import are_opposed, echoes, new_particulars
+from segue.diagnosis.echoes import are_opposed, echoes, has_new_code, new_particulars
 from segue.diagnosis.rule import Rank, Rule
 from segue.diagnosis.words import is_negated
 from segue.languages.language import words
@@ -44,6 +44,7 @@ def _denies(draft: Draft, index: int, earlier: int) -> bool:
         and _CONDITIONS.isdisjoint(set(said) ^ set(unsaid))
         and not {"if", "when"} & {said[0], unsaid[0]}
         and not new_particulars(draft, index, earlier)
+        and not has_new_code(draft, index, earlier)
         and draft.sections[index] == draft.sections[earlier]
         and all(_is_claim(draft, sentence) for sentence in (index, earlier))
     )

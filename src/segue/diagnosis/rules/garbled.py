@@ -50,4 +50,5 @@ RULE = Rule(
     severity="error",
     by_default=False,
     rank=Rank.SENTENCE,
+    needs="default",
 )

@@ -36,4 +36,5 @@ RULE = Rule(
     check=_check,
     aspect="order",
     rank=Rank.SENTENCE,
+    needs="light",
 )

@@ -40,4 +40,5 @@ RULE = Rule(
     check=_check,
     aspect="order",
     rank=Rank.SENTENCE,
+    needs="light",
 )

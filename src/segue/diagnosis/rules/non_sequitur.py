@@ -51,4 +51,5 @@ RULE = Rule(
     aspect="flow",
     severity="suggestion",
     rank=Rank.VAGUE,
+    needs="default",
 )

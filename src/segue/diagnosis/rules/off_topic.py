@@ -89,4 +89,5 @@ RULE = Rule(
     check=_check,
     aspect="topic",
     rank=Rank.SENTENCE,
+    needs="light",
 )

@@ -7,7 +7,7 @@ from rapidfuzz.distance import LCSseq
 
 from segue.core.findings import Finding
 from segue.diagnosis.draft import Draft, Gap
-from segue.diagnosis.echoes import are_opposed, echoes, new_particulars
+from segue.diagnosis.echoes import are_opposed, echoes, has_new_code, new_particulars, swap_roles
 from segue.diagnosis.rule import Rank, Rule
 from segue.diagnosis.words import is_negated
 
@@ -43,6 +43,8 @@ def _finding(draft: Draft, run: list[_Repeat]) -> Finding:
     verb, words = ("repeats", "the same") if likeness == 1 else ("nearly repeats", "nearly these")
     earlier = f"sentences {original + 1} to {original + length}" * (length > 1)
     added = max(len(draft.content[own] - draft.content[other]) for own, other, _ in run)
+    hidden = draft.editor.hidden_words
+    loses_nothing = added <= _MOST_WORDS_LOST and all(hidden(a) <= hidden(b) for a, b, _ in run)
     fix = draft.editor.deletion("Delete the repetition", start, start + length)
     return Finding(
         sentence=start,
@@ -52,7 +54,7 @@ def _finding(draft: Draft, run: list[_Repeat]) -> Finding:
         confidence=round(likeness, 3),
         span=draft.span(start, start + length),
         related=draft.span(original, original + length),
-        fix=fix if added <= _MOST_WORDS_LOST else None,
+        fix=fix if loses_nothing else None,
     )
 
 
@@ -60,6 +62,8 @@ def _likeness(draft: Draft, index: int, earlier: int) -> float:
     """1 for the same words, and 0 unless the later sentence adds next to nothing."""
     words, own, other = draft.words[index], draft.content[index], draft.content[earlier]
     if len(words) < _FEWEST_WORDS or _is_meant(draft, index, earlier):
+        return 0
+    if has_new_code(draft, index, earlier):
         return 0
     if words == draft.words[earlier]:
         return 1
@@ -81,6 +85,7 @@ def _differs_in_substance(draft: Draft, index: int, earlier: int) -> bool:
     return (
         is_negated(own) != is_negated(other)
         or are_opposed(own, other)
+        or swap_roles(own, other)
         or bool(new_particulars(draft, index, earlier))
         or draft.texts[index].endswith("?") != draft.texts[earlier].endswith("?")
     )

@@ -156,4 +156,5 @@ RULE = Rule(
     check=_check,
     aspect="reference",
     rank=Rank.LINK,
+    needs="light",
 )

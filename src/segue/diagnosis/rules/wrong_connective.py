@@ -109,4 +109,5 @@ RULE = Rule(
     check=_check,
     aspect="flow",
     rank=Rank.LINK,
+    needs="default",
 )

@@ -174,9 +174,12 @@ class _Reading:
             return
         if is_list := name in names.LISTS:
             nesting.open_list(numbered="enum" in name)
+        elif name not in names.QUOTATIONS:
+            nesting.open_box(name)
         nesting.quotes += name in names.QUOTATIONS
         yield from self._nodes(node.nodelist or ())
         yield from self._flush()
+        nesting.close_box(name)
         nesting.quotes -= name in names.QUOTATIONS
         if is_list:
             nesting.close_list()

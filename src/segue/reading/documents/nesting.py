@@ -1,4 +1,4 @@
-"""Where a reader stands among lists, quotations and sections."""
+"""Where a reader stands among lists, quotations, boxes and sections."""
 
 from dataclasses import dataclass, field
 
@@ -20,6 +20,8 @@ class Nesting:
     level: int = 0
     """Of the last heading that was marked as one."""
     _lists: list[_List] = field(default_factory=list)
+    _boxes: list[tuple[str, int]] = field(default_factory=list)
+    _boxes_made: int = 0
 
     @property
     def depth(self) -> int:
@@ -35,17 +37,35 @@ class Nesting:
         if self._lists:
             self._lists[-1].has_prose = False
 
+    def new_box(self) -> int:
+        self._boxes_made += 1
+        return self._boxes_made
+
+    def open_box(self, name: str) -> None:
+        del self._boxes[:-MAX_NESTING]  # tags that never close must not make each search longer
+        self._boxes.append((name, self.new_box()))
+
+    def close_box(self, name: str) -> None:
+        """With any that were left open inside it."""
+        if found := [at for at, (own, _) in enumerate(self._boxes) if own == name]:
+            del self._boxes[found[-1] :]
+
+    def next_box(self) -> None:
+        """Another branch of the one that is open."""
+        self._boxes[-1:] = [(name, self.new_box()) for name, _ in self._boxes[-1:]]
+
     def heading(self, level: int) -> Block:
         self.level = level
         return Block("", Kind.HEADING, level, self.depth)
 
     def prose(self) -> Block:
         """An empty block of the kind that a paragraph is here."""
+        box = self._boxes[-1][1] if self._boxes else 0
         if not self._lists:
-            return Block("", Kind.QUOTE if self.quotes else Kind.PARAGRAPH)
+            return Block("", Kind.QUOTE if self.quotes else Kind.PARAGRAPH, box=box)
         own = self._lists[-1]
         continues, own.has_prose = own.has_prose, True
-        return Block("", Kind.ITEM, 0, self.depth, own.numbered, continues)
+        return Block("", Kind.ITEM, 0, self.depth, own.numbered, continues, box=box)
 
 
 def too_deep(limit: int = MAX_NESTING) -> SegueError:

@@ -12,6 +12,7 @@ from docutils.parsers.rst import Parser, states
 from segue.core.blocks import Block, Kind
 from segue.core.errors import SegueError
 from segue.core.limits import MAX_NESTING, MAX_RST_MARKS, MAX_RST_PARAGRAPH
+from segue.reading.documents.boxes import whole_if_conditional
 from segue.reading.documents.layout import ends_sentence
 from segue.reading.documents.lines import by_lines
 from segue.reading.documents.nesting import Nesting, check_size, too_deep
@@ -250,7 +251,9 @@ class _Reading:
             heading = self._whole(whole, Kind.HEADING, argument.text)
             yield replace(heading, level=self.nesting.level + 1)
         elif kind is None and has_prose:
+            self.nesting.open_box(name)
             yield from _Reading(self.source, body, self.nesting, self.substitutions).blocks()
+            self.nesting.close_box(name)
         else:
             reason = f"the directive {name}" if kind in (None, Kind.OMITTED) else ""
             yield self._whole(whole, kind or Kind.OMITTED, _dedented(body) or argument.text, reason)
@@ -288,6 +291,7 @@ class _Reading:
             bold += [(size, text.size)] * isinstance(child, nodes.strong)
         if str(text).strip():
             block = text.block(self.nesting.prose(), (start, end))
+            block = whole_if_conditional(block, source, self.nesting)
             yield from by_lines(block, bold, self.nesting.level + 1)
 
 

@@ -18,6 +18,8 @@ from segue.reading.documents.offsets import Text, slices, with_words_mended
 _LISTS = ("ul", "ol")
 _CODE_TAGS = ("code", "kbd", "samp", "tt")
 _BOLD_TAGS = ("b", "strong")
+_BOX = "an element"
+_BOX_NAMES = re.compile(r"\b(?:admonition|alert|callout|note|tip|warning|tab|tabbed|tabpanel)\b")
 _BREAK = "\u2028"
 _TWO_BREAKS = re.compile(rf"{_BREAK}[^\S{_BREAK}]*{_BREAK}\s*")
 _LOOSE_BREAK = re.compile(r"(?<![-\u2010\u00ad])\n")
@@ -71,6 +73,8 @@ class _Walk:
 
     def _open(self, element: Element) -> None:
         tag = element.tag
+        if _is_box(element):
+            self.nesting.open_box(_BOX)
         if tag in _LISTS:
             self.nesting.open_list(numbered=tag == "ol")
         elif tag == "li":
@@ -86,6 +90,8 @@ class _Walk:
 
     def _close(self, element: Element) -> None:
         tag = element.tag
+        if _is_box(element):
+            self.nesting.close_box(_BOX)
         if tag in _LISTS:
             self.nesting.close_list()
         elif tag == "blockquote":
@@ -188,6 +194,12 @@ class _Walk:
         parts = slices(whole, [(block.start, block.end) for block in found])
         for like, part in zip(found, parts, strict=True):
             yield replace(like, runs=part.runs, start=part.start, end=part.end)
+
+
+def _is_box(element: Element) -> bool:
+    names = f"{element.get('class', '')} {element.get('role', '')}"
+    is_named = element.tag in BLOCK_TAGS and bool(_BOX_NAMES.search(names))
+    return is_named or element.tag in ("details", "aside")
 
 
 def _trimmed(text: str, start: int, end: int) -> Span:

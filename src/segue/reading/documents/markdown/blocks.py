@@ -12,14 +12,16 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from segue.core.blocks import Block, Kind, Span
 from segue.core.limits import MAX_NESTING
+from segue.reading.documents.boxes import Tags, whole_if_conditional
 from segue.reading.documents.html.blocks import fragment_blocks
 from segue.reading.documents.lines import by_lines
-from segue.reading.documents.markdown.dialects import dialects_plugin
+from segue.reading.documents.markdown.dialects import MARKERS, dialects_plugin
 from segue.reading.documents.markdown.inline import read_inline
 from segue.reading.documents.nesting import Nesting, too_deep
 from segue.reading.documents.offsets import LINE_END, with_words_mended
 
 _TASK_BOX = re.compile(r"\[[ xX]\] +(?=\S)|\[![\w-]+\][+-]? +")
+_CALLOUT = re.compile(r"[> \t]+\[!")
 _ALPHANUMERIC = re.compile(r"[^\W_]")
 
 
@@ -53,6 +55,7 @@ class _Reading:
         self.ends = [*(start for start, _ in line_ends), len(source)]
         self.env: dict[str, Any] = {}
         self.nesting = Nesting()
+        self.tags = Tags(source, self.nesting)
 
     def blocks(self) -> Iterator[Block]:
         tokens, nesting = iter(self._tokens()), self.nesting
@@ -66,6 +69,11 @@ class _Reading:
                     nesting.open_item()
                 case "blockquote_open" | "blockquote_close":
                     nesting.quotes += token.nesting
+                    self._callout(token)
+                case "box_open":
+                    nesting.open_box(token.markup)
+                case "box_close":
+                    nesting.close_box(token.markup)
                 case "heading_open":
                     yield from self._inline(next(tokens), nesting.heading(int(token.tag[1])))
                 case "inline":
@@ -82,12 +90,22 @@ class _Reading:
                     yield replace(self._whole(token, Kind.OMITTED, text), reason="a footnote")
                 case "left_out" if token.meta["kind"] != Kind.TABLE:
                     block = self._whole(token, token.meta["kind"], None)
+                    if block.kind == Kind.OMITTED and token.meta["reason"] in MARKERS:
+                        self.tags.follow(block.text)
                     yield replace(block, reason=token.meta["reason"])
                 case "left_out":
                     start, end = self._span(token)
                     yield from fragment_blocks(self.source[start:end], start, nesting)
                 case "html_block":
                     yield from fragment_blocks(*self._in_place(token), nesting)
+                    self.tags.follow(token.content)
+
+    def _callout(self, quotation: Token) -> None:
+        name = ">" * (quotation.level + 1)
+        if quotation.nesting < 0:
+            self.nesting.close_box(name)
+        elif _CALLOUT.match(self.source, self.starts[(quotation.map or [0])[0]]):
+            self.nesting.open_box(name)
 
     def _tokens(self) -> list[Token]:
         try:
@@ -143,6 +161,7 @@ class _Reading:
             yield Block(text, Kind.FIGURE, depth=self.nesting.depth, start=start, end=end)
         elif shown.strip():
             block = inline.text.block(self.nesting.prose(), (start, end))
+            block = whole_if_conditional(block, source, self.nesting)
             indent = len(shown) - len(shown.lstrip())
             bold = [(first - indent, stop - indent) for first, stop in inline.bold]
             yield from by_lines(block, bold, self.nesting.level + 1)

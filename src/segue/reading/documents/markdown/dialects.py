@@ -22,6 +22,9 @@ TEMPLATE_TAG = (
 SHOWN_AS_TEXT = "title|textarea|style|xmp|iframe|noembed|noframes|script|plaintext"
 """GitHub shows these tags as they are typed."""
 
+MARKERS = ("an admonition's marker", "a component's tag", "a template tag")
+"""The reasons of the lines that may open or close a box."""
+
 _ADMONITIONS = (
     "note|tip|hint|warning|caution|danger|important|attention|error|seealso|admonition|dropdown"
     "|card|tab-item|tab-set|topic|sidebar|margin|epigraph|versionadded|versionchanged|deprecated"
@@ -166,6 +169,7 @@ def _prose_fence(state: StateBlock, line: int, end_line: int, silent: bool) -> b
             while stop < end_line and _OPTION.match(_line(state, stop)):
                 stop += 1
         _push(state, line, stop, Kind.OMITTED, "an admonition's marker")
+        state.push("box_close" if closes else "box_open", "", 0).markup = "fence"
     return True
 
 
@@ -187,11 +191,11 @@ def _indented(state: StateBlock, line: int, end_line: int, silent: bool) -> bool
         _push(state, line, line + 1, Kind.OMITTED, "an admonition's marker")
         outer, body = state.blkIndent, state.skipEmptyLines(line + 1)
         if body < end_line and state.sCount[body] > state.sCount[line]:
-            state.push("admonition_open", "", 1)
+            state.push("box_open", "", 1)
             state.blkIndent = min(state.sCount[body], state.sCount[line] + 4)
             state.md.block.tokenize(state, body, end_line)
             state.blkIndent = outer
-            state.push("admonition_close", "", -1)
+            state.push("box_close", "", -1)
     return True
 
 
