@@ -2,8 +2,8 @@
 
 python -m recipes.default --data DIR
 
-The language model reads about 900,000 tokens, an hour's work for one core. What it computes is
-kept in the cache, so a second run takes a few minutes.
+The language model reads about 2.5 million tokens, an hour's work for two cores. What it computes is
+kept in the cache, so a second run takes about ten minutes.
 """
 
 import argparse
@@ -43,6 +43,8 @@ from segue.scorers.storage import BUNDLED, ModelState, write_model
 Lessons = list[tuple[str, list[Variant]]]
 PAIRED = {"prose": 100, "written": 50}
 """Of so many passages, every pair of sentences is read, to learn the odds of orders."""
+MIXED = 760
+"""So many passages of each source are enough for the few weights on top of the probes."""
 STARTS_A_FILE, START_LENGTHS = 2, (2, 3, 4, 6, 8, 12, 20)
 PLAINLY_LOW_SHARE = 0.03
 _USUAL_LENGTH = 5  # differences are put as sums over this many sentences
@@ -60,7 +62,7 @@ def examples(taught: dict[str, Lessons]) -> Iterator[probing.Example]:
 
 def fit_mix(measurer: Measurer, taught: dict[str, Lessons]) -> Weighing:
     prose, written = (
-        [contrast for lesson in taught[source] for contrast in measurer.contrasts(*lesson)]
+        [each for lesson in taught[source][:MIXED] for each in measurer.contrasts(*lesson)]
         for source in ("prose", "written")
     )
     sound = [contrast.sound for contrast in prose if contrast.kind == probing.SOUND]

@@ -28,7 +28,7 @@ from segue.scorers.default.scorer import SETTING, as_setting
 from segue.scorers.default.weighing import Weighing
 from segue.scorers.storage import BUNDLED, read_model, write_model
 
-PASSAGES_A_FILE, FEWEST, MOST = 9, 5, 9
+PASSAGES_A_FILE, FEWEST, MOST = 16, 5, 9
 DISJOINTED_SHARE = 0.04
 """Of sound passages. Longer texts vary less, so fewer of them are called so."""
 

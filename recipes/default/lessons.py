@@ -7,7 +7,7 @@ from recipes.default.passages import Passage, passages, seeded, sources
 from recipes.prose import Split
 from segue.scorers.default.damage import Variant, variants
 
-ROUNDS = 8
+ROUNDS = 80
 _A_ROUND = {
     "narrative-storybooks": 4,
     "narrative-standardebooks": 2,

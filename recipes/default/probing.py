@@ -1,6 +1,6 @@
 """Fits the probes by ridge regression, and again without each fold, for what is fitted on top."""
 
-import zlib
+import hashlib
 from collections.abc import Iterator, Sequence
 from itertools import permutations
 from typing import NamedTuple
@@ -17,7 +17,8 @@ from segue.scorers.default.reading import Reader, Reading
 
 FOLDS = 4
 _FEWEST = 50
-RIDGE = {"follows": 6e3, "sense": 5e3, "grammar": 5e3}
+RIDGE = {"follows": 1e4, "sense": 1.5e4, "grammar": 1e4}
+_EMPHASIS = {"written": 5, "generated": 5}  # they are few, and their faults are the lifelike ones
 SOUND = "original"
 FAULTS = {
     "follows": {*REORDERINGS, "dropped antecedent", "misplaced", "drift", "intruder"},
@@ -39,7 +40,8 @@ class Example(NamedTuple):
 
 
 def fold_of(work: str) -> int:
-    return zlib.crc32(work.partition("#")[0].encode()) % FOLDS
+    """Not by CRC-32, which chose the reserved works and so would put them all in one fold."""
+    return hashlib.sha256(work.partition("#")[0].encode()).digest()[0] % FOLDS
 
 
 def examples_of(source: str, work: str, lesson: Sequence[Variant]) -> Iterator[Example]:
@@ -92,7 +94,7 @@ def balanced(sources: Ints, is_sound: Ints, is_faulty: Ints) -> Floats:
         sides = [(sources == source) & side for side in (is_sound, is_faulty)]
         if (fewer := min(side.sum() for side in sides)) >= _FEWEST:
             for side in sides:
-                shares[side] = fewer / side.sum()
+                shares[side] = _EMPHASIS.get(source, 1) * fewer / side.sum()
     return shares
 
 

@@ -23,8 +23,8 @@ Passage = tuple[str, ...]
 class Context(Protocol):
     """A language model's view of the document. It reads only what it is asked about."""
 
-    def link_values(self) -> Floats:
-        """What the link into each sentence adds to the total: 0 is usual in sound prose.
+    def link_odds(self) -> Floats:
+        """The log odds of the link into each sentence, less those of the median sound link.
         For this it reads the whole text."""
 
     def written(self, sentences: Sequence[int]) -> Mapping[str, Floats]:

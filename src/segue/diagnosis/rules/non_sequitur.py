@@ -8,8 +8,8 @@ from segue.core.findings import Finding
 from segue.diagnosis.draft import Draft, Gap
 from segue.diagnosis.rule import Rank, Rule
 
-_AROUND, _WEIGHT_AROUND = 4, 1.5
-_LOOSE_TEXT, _LOOSE_LINK = -2.5, -5.5  # set by the false alarms on development text
+_AROUND, _WEIGHT_AROUND = 4, 0.75
+_LOOSE_TEXT, _LOOSE_LINK = -1.7, -3.0  # set by the false alarms on development text
 _LONGEST = 40  # sentences; a longer text is hardly ever that loose, and slow to read whole
 _FEWEST_WORDS = 4
 
@@ -27,7 +27,7 @@ def _check(draft: Draft) -> Iterator[Finding]:
     """In a sound text, a weak link is more often terse writing or jargon than a fault."""
     if not draft.context or not 1 < draft.n <= _LONGEST:
         return
-    links = draft.context.link_values()
+    links = draft.context.link_odds()
     if links[1:].mean() > _LOOSE_TEXT:
         return
     for index in range(1, draft.n):

@@ -106,7 +106,7 @@ class DefaultAssessment(Assessment):
 
     @cached_property
     def context(self) -> Context:
-        return DocumentContext(self.evidence, lambda: self.plain_terms)
+        return DocumentContext(self.evidence, self.link_scores)
 
     @cached_property
     def written_signals(self) -> Columns:

@@ -3,23 +3,24 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from scipy.special import logit
 
 from segue.core.arrays import Floats
 from segue.core.evidence import Passage
 from segue.core.lazy import cached_property
 from segue.pretrained.decoder.run import Chain
+from segue.scorers.common.calibration import TYPICAL_SCORE
 from segue.scorers.default.evidence import Asked, ContextEvidence
 from segue.scorers.default.signals import MEASURES, link_signs
-from segue.scorers.default.weighing import link_values
 from segue.scorers.light.evidence import Columns
 
 
 class DocumentContext:
-    def __init__(self, evidence: ContextEvidence, terms: Callable[[], Columns]) -> None:
-        self._evidence, self._reader, self._terms = evidence, evidence.reader, terms
+    def __init__(self, evidence: ContextEvidence, links: Callable[[], Floats]) -> None:
+        self._evidence, self._reader, self._links = evidence, evidence.reader, links
 
-    def link_values(self) -> Floats:
-        return link_values(self._terms())[0]
+    def link_odds(self) -> Floats:
+        return np.append(0, logit(self._links()) - logit(TYPICAL_SCORE))
 
     def written(self, sentences: Sequence[int]) -> Columns:
         return self._signs([self._asked[index] for index in sentences])

@@ -13,7 +13,8 @@ from segue.scorers.default.places import Joint, Place
 
 DISORDER = "disorder"
 SIGNS = ("follows", "pair gain")
-_WEIGHT, _DOUBT = 2.0, 1.0  # it costs little until the odds of a shuffle pass e to 1
+_WEIGHT = 0.6  # more catches few more shuffles, and follows ratings less
+_DOUBT = 1.0  # it costs little until the odds of a shuffle pass e to 1
 _ENOUGH_LINKS = 6
 
 

@@ -27,6 +27,8 @@ def features(reading: Reading) -> Floats:
             change[_WHOLE],
             change[_OPENING, _MIDDLE],
             (paired - alone)[_OPENING, _MIDDLE],
+            change[_LAST, _MIDDLE],
+            context[_OPENING, _MIDDLE],
             context[_LAST, _MIDDLE],
             context[_WHOLE, _MIDDLE],
         ]
