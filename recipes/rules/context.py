@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import segue
-from recipes.rules.documents import Source, read_sources
+from recipes.rules.documents import Source, passage_of, read_sources
 from recipes.rules.fitting import (
     FALSE_ALARMS,
     SEARCHES,
@@ -45,16 +45,23 @@ class Plan(NamedTuple):
     in_use: float = np.inf
     """Fewer are proposed to the fitted judge, which finds as much in a fifth of the time."""
     documents: int = 400
+    excerpts: int = 0
+    """Sound passages from mid-text. Without them, any weak opening would look like a fault."""
+    alarm_share: float = 1
+    """Of the rule's false alarms, if halving them costs little recall."""
 
 
 PLANS = {
-    "misplaced-sentence": Plan("moved sentence", 350, 20, 110, in_use=5),
+    "misplaced-sentence": Plan(
+        "moved sentence", 350, 20, 110, in_use=5, excerpts=300, alarm_share=0.5
+    ),
     "misplaced-paragraph": Plan("moved paragraph", 200, 5, 80, in_use=2),
     "off-topic": Plan("intruder", 120, 3, 50, in_use=2),
     "wrong-connective": Plan("wrong connective", 150, np.inf, 10_000),
     "garbled": Plan("garbled", 100, np.inf, 10_000, documents=60),
 }
 COST = 0.1
+_EXCERPT, _PLAUSIBLE = 8, -1.3  # sentences; about the odds at which the tables screen in use
 
 
 class Proposal(NamedTuple):
@@ -90,6 +97,11 @@ def examples_of(
     for (draft, spot, candidates), chance in sorted(drawn, key=lambda pair: pair[0].spot):
         for candidate, odds in (pair for pair in candidates if pair[1] >= screen):
             examples.add(search.read(draft, candidate, odds), [False], [spot], 1 / chance)
+    excerpts = filter(None, (passage_of(source, _EXCERPT) for source in sources))
+    for excerpt in islice(excerpts, plan.excerpts):
+        draft, spot = draft_of(model, excerpt), Spot(excerpt.id, "excerpt", 0)
+        for candidate, odds in search.proposed(draft, _PLAUSIBLE, READ_A_SENTENCE):
+            examples.add(search.read(draft, candidate, odds), [False], [spot])
     plantings = (
         (planted, original)
         for source, original in 2 * list(zip(sources, drafts, strict=True))
@@ -111,7 +123,8 @@ def fitted(rule: str, examples: Examples, thousands: float) -> Judge:
         screen = threshold_for(proposing, spots, weights, PLANS[rule].in_use * thousands)
     odds = examples.odds(judge)
     odds[proposing < screen] = odds.min()
-    threshold = threshold_for(odds, spots, weights, FALSE_ALARMS[rule] * thousands)
+    allowed = FALSE_ALARMS[rule] * PLANS[rule].alarm_share * thousands
+    threshold = threshold_for(odds, spots, weights, allowed)
     return replace(judge, threshold=threshold, screen=screen)
 
 

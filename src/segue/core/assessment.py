@@ -55,6 +55,10 @@ class Assessment(ABC):
     def totals(self, orders: Ints) -> Floats:
         """The sum of the terms for each order: of all the sentences, or of an excerpt."""
 
+    def merits(self, orders: Ints) -> Floats:
+        """What chooses among the few orders that a budget allows, on the scale of the totals."""
+        return self.totals(orders)
+
     def rough_totals(self, orders: Ints) -> Floats:
         """To screen many orders by, where `totals` would cost too much."""
         return self.totals(orders)

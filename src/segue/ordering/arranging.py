@@ -54,7 +54,7 @@ def search(assessment: Assessment, items: Items, options: OrderOptions) -> Ints:
     if budget < 2:
         return proposed
     trust = assessment.budget.trust_in_tables / len(assessment.document)  # totals are means
-    merits = rescore(proposed) + trust * tables.totals(proposed)
+    merits = assessment.merits(items.sentence_orders(proposed)) + trust * tables.totals(proposed)
     return best_first(proposed, merits)[: options.best]
 
 

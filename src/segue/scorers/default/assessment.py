@@ -21,6 +21,7 @@ from segue.scorers.light.evidence import Columns
 from segue.scorers.light.order_odds import order_tables
 
 _PLACES_AT_ONCE = 20_000
+_WORTH_OF_A_NAT = 0.45  # by tau on development stories and passages
 
 
 class DefaultAssessment(Assessment):
@@ -48,6 +49,11 @@ class DefaultAssessment(Assessment):
         step = max(1, _PLACES_AT_ONCE // orders.shape[1])
         chunks = (self.weighted(orders[at : at + step]) for at in range(0, len(orders), step))
         return np.concatenate([np.sum(list(c.values()), axis=0).mean(axis=1) for c in chunks])
+
+    def merits(self, orders: Ints) -> Floats:
+        """The score damps large gains to compare texts fairly. Between orders, every nat tells."""
+        gains = self.evidence.measured(orders, self.evidence.places(orders.shape[1]))["gain"]
+        return self.totals(orders) + _WORTH_OF_A_NAT * gains.mean(axis=1)
 
     def rough_totals(self, orders: Ints) -> Floats:
         """The light model's, brought to this one's scale."""
