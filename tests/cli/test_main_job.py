@@ -71,8 +71,8 @@ def test_the_readme_shows_real_output(cli, monkeypatch):
     monkeypatch.setenv("COLUMNS", "100")
     console = Path("README.md").read_text("utf-8").split("```console\n")[1].split("```")[0]
 
-    def words(text):  # the figures' last digits vary with the processor
-        return re.sub(r"[#.]{10} |\d\.\d+", "", text).split()
+    def words(text):  # the last digits, and so which reasons lead, vary with the processor
+        return re.sub(r"[#.]{10} |\d\.\d+|(?<=weak:).*(?:\n {20}.*)*", "", text).split()
 
     for shown in console.split("$ segue ")[1:]:
         command, _, output = shown.partition("\n")
