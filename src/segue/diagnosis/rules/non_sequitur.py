@@ -9,7 +9,7 @@ from segue.diagnosis.draft import Draft, Gap
 from segue.diagnosis.rule import Rank, Rule
 
 _AROUND, _WEIGHT_AROUND = 4, 0.75
-_LOOSE_TEXT, _LOOSE_LINK = -1.7, -3.0  # set by the false alarms on development text
+_LOOSE_TEXT, _LOOSE_LINK = -2.2, -3.0  # set by false alarms on development text and terse manuals
 _LONGEST = 40  # sentences; a longer text is hardly ever that loose, and slow to read whole
 _FEWEST_WORDS = 4
 

@@ -8,7 +8,7 @@ from segue.reading.documents.nesting import Nesting
 
 _TAG = re.compile(
     r"^[ \t>]*(?P<fence>:::+|///)(?P<title>[ \t]*[^\s:/])?"
-    r"|(?:<|\{\{[<%] *)(?P<slash>/?) *(?P<element>[\w.-]+)(?![^<>{}]*/>)"
+    r"|(?:<|\{\{[<%] *)(?P<slash>/ *)?(?P<element>(?>[\w.-]+))(?![^<>{}]*/>)"
     r"|\{%-? *(?P<end>end)?(?P<statement>\w+)",
     re.MULTILINE,
 )
