@@ -1,24 +1,29 @@
-import numpy  # noqa: F401  (loads a BLAS)
+import subprocess
+import sys
+
 import pytest
-from threadpoolctl import threadpool_limits
 
-from segue.threads import _BlasLimit, _pools, in_threads
+from segue.threads import in_threads
 
+OVERLAPPING_CALLERS = """
+import numpy
+from threadpoolctl import threadpool_info, threadpool_limits
+from segue.threads import one_blas_thread
 
-def blas_threads():
-    return {pool["num_threads"] for pool in _pools().select(user_api="blas").info()}
+threadpool_limits(2)
+callers = one_blas_thread(), one_blas_thread()
+for caller in callers:
+    caller.__enter__()
+for caller in callers:
+    caller.__exit__(None, None, None)
+    print(*{pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"})
+"""
 
 
 def test_the_blas_limit_is_lifted_by_whichever_caller_leaves_last():
-    with threadpool_limits(2):
-        limit = _BlasLimit()  # the shared one may be held by a server of another test
-        first, second = limit.held(), limit.held()
-        first.__enter__()
-        second.__enter__()
-        first.__exit__(None, None, None)
-        assert blas_threads() == {1}
-        second.__exit__(None, None, None)
-        assert blas_threads() == {2}
+    """In a process of its own, since the limit is shared with other tests' servers."""
+    printed = subprocess.check_output([sys.executable, "-c", OVERLAPPING_CALLERS], text=True)
+    assert printed.split() == ["1", "2"]
 
 
 @pytest.mark.parametrize("threads", ["1", "3"])
