@@ -115,15 +115,14 @@ def lint(
         files = find_documents(paths or ["."], is_excluded)
         names = {file: Path(stdin_filename if file == "-" else file) for file in files}
         files = [file for file in files if not (force_exclude and is_excluded(names[file]))]
-        if (
-            fix and not diff and "-" in names and "-" not in files
-        ):  # an editor takes what comes back
+        writes = fix and not diff
+        if writes and "-" in names and "-" not in files:  # an editor takes what comes back
             shutil.copyfileobj(sys.stdin.buffer, sys.stdout.buffer)
         if not files:
             linter.settings_for(Path())  # a misspelt rule is an error all the same
             current.warn("found no document to lint")
         outputs.protect(*files, rules.config)
-        run = Run(linter, reading.for_readers(), fix or diff, fix and not diff, stdin_filename)
+        run = Run(linter, reading.for_readers(), fix or diff, writes, stdin_filename)
         counts: Counter[str] = Counter()
         results = _counted(run.over(files), counts, current)
         takes_stdout = run.writes and "-" in files and not output

@@ -146,7 +146,7 @@ class Document:
             if index == len(self):
                 is_edge = bool(self.blocks_before(index))
             else:
-                is_edge = self._is_edge(index)
+                is_edge = self.starts_stretch(index)
             if is_edge:
                 leads_in = self.sentences[index - 1].text.endswith(":")
                 edges |= {index, index - leads_in}
@@ -160,7 +160,8 @@ class Document:
         """If not, a reader may see one of the sentences without the other."""
         return self.block_of(one).box == self.block_of(other).box
 
-    def _is_edge(self, sentence: int) -> bool:
+    def starts_stretch(self, sentence: int) -> bool:
+        """Whether more than a paragraph break parts it from the sentence before."""
         if self.sentences[sentence - 1].block == self.sentences[sentence].block:
             return False
         before, own = self.block_of(sentence - 1), self.block_of(sentence)

@@ -182,9 +182,7 @@ class Draft:
             return Gap.HEADING
         if (before.block, before.paragraph) == (own.block, own.paragraph):
             return Gap.SPACE
-        kinds = {document.block_of(index - 1).kind, document.block_of(index).kind}
-        is_plain = len(kinds) == 1 and Kind.ITEM not in kinds and not between
-        return Gap.PARAGRAPH if is_plain and document.share_box(index - 1, index) else Gap.BLOCK
+        return Gap.BLOCK if document.starts_stretch(index) else Gap.PARAGRAPH
 
 
 def _runs(edges: list[int]) -> list[range]:

@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
-from operator import ne
 
 from segue.diagnosis.draft import Draft
 from segue.diagnosis.words import content_of, stem
@@ -69,7 +68,7 @@ def swap_roles(sentence: Sequence[str], other: Sequence[str]) -> bool:
     """As "from the server to the laptop" and "from the laptop to the server" do."""
     if len(sentence) != len(other):
         return False
-    differing = [at for at, pair in enumerate(zip(sentence, other, strict=True)) if ne(*pair)]
+    differing = [at for at, word in enumerate(sentence) if word != other[at]]
     span = slice(differing[0], differing[-1] + 1) if differing else slice(0)
     one, two = list(sentence[span]), list(other[span])
     return any(
