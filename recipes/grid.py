@@ -23,7 +23,7 @@ DATA_NOTE = """
 ## Training data
 
 Texts drawn evenly from each {language} file of the training split of the open prose corpus, by
-`{recipe}`. `NOTICE.md` credits the sources, and `docs/{page}.md` has the figures.
+`{recipe}`. `NOTICE.md` credits the sources, and `docs/reference/{page}.md` has the figures.
 """
 
 

@@ -1,4 +1,4 @@
-"""Each rule finds the bold words of its example in docs/rules.md."""
+"""Each rule finds the bold words of its example in docs/reference/rules.md."""
 
 import re
 from pathlib import Path
@@ -9,7 +9,7 @@ import segue
 from segue.diagnosis.rules import all_rules
 from segue.reading.record import Record
 
-PAGE = (Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs" / "reference" / "rules.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("rule", sorted(all_rules()))
