@@ -28,6 +28,8 @@ class Fix:
     """What it does, as a button would say it."""
     edits: tuple[Edit, ...]
     """In order and apart. All their offsets are those of the unchanged source."""
+    safe: bool = False
+    """It cannot change what the text says, so it may be applied unseen."""
 
     def __post_init__(self) -> None:
         if any(earlier.end > later.start for earlier, later in pairwise(self.edits)):

@@ -90,7 +90,7 @@ def _load(data: bytes) -> _Result:
     for row in rows:
         row["span"], row["related"] = Span(*row["span"]), row["related"] and Span(*row["related"])
         if fix := row["fix"]:
-            row["fix"] = Fix(fix["title"], tuple(Edit(**edit) for edit in fix["edits"]))
+            row["fix"] = Fix(**fix | {"edits": tuple(Edit(**edit) for edit in fix["edits"])})
     return [Finding(**row) for row in rows], notes
 
 
