@@ -15,7 +15,7 @@ import onnx
 from segue.models.loading import build
 
 import segue
-from tests.released.scoring import RECORDS, SAVED
+from tests.released.scoring import RATED, RECORDS, SAVED, TEXTS
 from tests.texts import ALL
 
 ENCODER = """
@@ -25,12 +25,6 @@ mean (float[N, 384] words) => (float[768] vector) {
     mean = ReduceMean<axes = [0], keepdims = 0>(words)
     vector = Concat<axis = 0>(high, mean)
 }"""
-TEXTS = [text[start : start + 4] for text in ALL for start in range(3)]
-RATED = [
-    {"sentences": text[::step], "source": " ".join(text), "rating": step, "cluster": number}
-    for number, text in enumerate(ALL)
-    for step in (1, -1)
-]
 
 
 def thinned(name, scratch):
