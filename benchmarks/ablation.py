@@ -24,9 +24,9 @@ from segue.core.arrays import TIE
 from segue.evaluation.shuffles import Protocol, measure, summarise
 from segue.learning.multiple_ranks import Example, Setting, cross_validate
 from segue.learning.permutations import permutations_for, with_original
-from segue.scorers.light import mixing
-from segue.scorers.light.assessment import Mixture
-from segue.scorers.light.signals import SIGNALS
+from segue.models.light import mixing
+from segue.models.light.assessment import Mixture
+from segue.models.light.signals import SIGNALS
 
 PASSAGES_A_FILE, SHORT_RUN_STEPS = 50, 200
 KINDS = (

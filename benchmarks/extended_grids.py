@@ -22,12 +22,12 @@ from segue.core.document import Document
 from segue.evaluation.shuffles import Protocol, measure, significance, summarise
 from segue.evaluation.tasks import Counts
 from segue.model import build
+from segue.models.grid import GridScorer
+from segue.models.options import TrainOptions
+from segue.models.storage import ModelState
 from segue.reading.record import Record
-from segue.scorers.common.representation import Representation
-from segue.scorers.grid.extensions.fields import Fields
-from segue.scorers.grid.scorer import GridScorer
-from segue.scorers.options import TrainOptions
-from segue.scorers.storage import ModelState
+from segue.signals.grid.extensions.fields import Fields
+from segue.signals.representation import Representation
 
 GERMAN = "commentaries"
 GERMAN_TRAINING_TEXTS = 450

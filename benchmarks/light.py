@@ -19,10 +19,10 @@ from benchmarks.behaviour import behaviour_rows
 from benchmarks.common import arguments, corpus, print_table, prose_windows, with_parses
 from recipes.light.summary import agreement, fit_condition, read_summeval
 from segue.evaluation.shuffles import Protocol, measure, summarise
+from segue.models.light.encoder import Encoded, Encoder
+from segue.models.light.reader import Reader
+from segue.models.light.scorer import LightScorer
 from segue.reading.record import Record
-from segue.scorers.light.encoder import Encoded, Encoder
-from segue.scorers.light.reader import Reader
-from segue.scorers.light.scorer import LightScorer
 
 PARTS = ("shipped", "trained", "people", "behaviour")
 PROTOCOL = Protocol(tasks=("discrimination", "adjacent", "ordering"), permutations="uniform")

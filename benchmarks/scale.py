@@ -29,7 +29,7 @@ from segue.batch.workers import keep_to_one_thread
 from segue.learning.multiple_ranks import Example, Setting
 from segue.learning.permutations import draw_permutations, with_original
 from segue.learning.ranker import Query, fit_ranker, objective
-from segue.scorers.grid.transitions import grid_transitions
+from segue.signals.grid.transitions import grid_transitions
 
 SEGUE = [sys.executable, "-m", "segue"]
 DOCUMENTS_FOR_JOBS = {"fast": 50_000, "grid": 1500, "light": 600}

@@ -15,9 +15,9 @@ from benchmarks.light import RememberingEncoder, reader_of
 from segue.core.arrays import Floats
 from segue.evaluation.statistics import pooled
 from segue.model import build
+from segue.models.options import TrainOptions
 from segue.ordering.options import OrderOptions
 from segue.ordering.sources.fitting import gather_examples
-from segue.scorers.options import TrainOptions
 from segue.training import with_source_weights
 
 FOLDS = 5

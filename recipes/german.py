@@ -14,10 +14,10 @@ from recipes.grid import bundle
 from recipes.parse_cache import parsed
 from recipes.prose import Split, read_prose
 from segue.core.document import Document
+from segue.models.german.scorer import GermanScorer
+from segue.models.grid import GridScorer
+from segue.models.storage import ModelState
 from segue.reading.record import Record
-from segue.scorers.german.scorer import GermanScorer
-from segue.scorers.grid.scorer import GridScorer
-from segue.scorers.storage import ModelState
 
 FEATURES = {"default": ["fields", "cues"], "grid": ["fields", "cues", "sentence-vectors"]}
 TEXTS_A_FILE, SENTENCES_A_TEXT = 600, 24

@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from recipes.prose import read_prose
+from segue.models.german import bert
 from segue.pretrained.onnx_graph import Graph
 from segue.pretrained.runtime import start_session
-from segue.scorers.german import bert
 
 TEXTS_A_FILE = 16
 

@@ -14,8 +14,8 @@ from recipes.parse_cache import parsed
 from recipes.prose import read_prose
 from segue.core.document import Document
 from segue.model import build
+from segue.models.storage import BUNDLED, ModelState, write_model
 from segue.reading.record import Record
-from segue.scorers.storage import BUNDLED, ModelState, write_model
 
 TEXTS_A_FILE = {"grid": 130, "lsa": 600}
 LONGEST = 60

@@ -14,7 +14,7 @@ from segue.annotation.mentions import NOUNS, ancestry
 from segue.batch.isolation import good_records
 from segue.core.document import Document, Token
 from segue.reading.paths import read_records
-from segue.scorers.grid.extensions.entity_traits import HEADS
+from segue.signals.grid.extensions.entity_traits import HEADS
 
 FEWEST_MENTIONS = 3
 OFTEN, SELDOM, WITH_PRONOUNS = 0.5, 0.15, 0.15

@@ -9,9 +9,9 @@ import pytest
 import segue
 from segue.annotation.parser import Parser
 from segue.core.results import Move
+from segue.models.calibration import Calibration
+from segue.models.storage import BUNDLED
 from segue.reading.record import Record
-from segue.scorers.common.calibration import Calibration
-from segue.scorers.storage import BUNDLED
 from tests.german_texts import BIENEN, BRUECKE
 from tests.texts import BRIDGE, KITTEN, STUDY
 

@@ -6,8 +6,8 @@ from benchmarks.default.run import Rows, Run, mean, scores
 from recipes.default import summary
 from recipes.default.rated import read_rated, rows_of, sampled
 from recipes.light import summary as first_summary
-from segue.scorers.light.scorer import LightScorer
-from segue.scorers.storage import BUNDLED, read_model
+from segue.models.light.scorer import LightScorer
+from segue.models.storage import BUNDLED, read_model
 
 RATED = {
     # name: (how many groups are sampled, whether texts are compared only within a group)

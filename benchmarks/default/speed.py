@@ -92,7 +92,7 @@ def _beside_floats(run: Run) -> Rows:
     rated, default = read_rated(run.data, "openmeva-roc", run.size(20)), run.models[0]
     integers = scores(default, rated.records)
     exact = LanguageModel(exact=True)
-    with patch("segue.scorers.default.scorer.language_model", lambda: exact):
+    with patch("segue.models.default.scorer.language_model", lambda: exact):
         floats = scores(default, rated.records)
     figures = f"{rated.spearman(integers):.3f}; {rated.spearman(floats):.3f}"
     yield [f"Spearman on {len(floats)} of OpenMEVA: integers; floats", figures]

@@ -7,8 +7,8 @@ from segue.annotation.entity_grid import GridOptions
 from segue.learning.dissimilarity import METRICS
 from segue.learning.multiple_ranks import Example, Setting, cross_validate, discrimination
 from segue.learning.permutations import permutations_for, with_original
+from segue.models.grid import GridScorer
 from segue.reading.record import Record
-from segue.scorers.grid.scorer import GridScorer
 
 PERMUTATION_SETS = {"PS_BL": "auto", "PS_M": "swaps"}
 N_PERMUTATIONS = 20

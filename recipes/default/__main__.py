@@ -27,18 +27,18 @@ from recipes.default.model_labels import (
 )
 from recipes.default.passages import cut, sources, starts
 from segue.core.errors import SegueWarning
+from segue.models.calibration import Calibration
+from segue.models.default.assessment import DefaultAssessment
+from segue.models.default.damage import REORDERINGS, Variant
+from segue.models.default.order_odds import order_signals
+from segue.models.default.reading import Reader
+from segue.models.default.scorer import SETTING, as_setting
+from segue.models.default.signals import SIGNALS
+from segue.models.default.weighing import Weighing
+from segue.models.light.order_odds import PARTS, fit_order_weights
+from segue.models.storage import BUNDLED, ModelState, write_model
 from segue.pretrained.decoder.language_model import language_model
 from segue.reading.record import Record
-from segue.scorers.common.calibration import Calibration
-from segue.scorers.default.assessment import DefaultAssessment
-from segue.scorers.default.damage import REORDERINGS, Variant
-from segue.scorers.default.order_odds import order_signals
-from segue.scorers.default.reading import Reader
-from segue.scorers.default.scorer import SETTING, as_setting
-from segue.scorers.default.signals import SIGNALS
-from segue.scorers.default.weighing import Weighing
-from segue.scorers.light.order_odds import PARTS, fit_order_weights
-from segue.scorers.storage import BUNDLED, ModelState, write_model
 
 Lessons = list[tuple[str, list[Variant]]]
 PAIRED = {"prose": 100, "written": 50}
@@ -48,7 +48,7 @@ MIXED = 760
 STARTS_A_FILE, START_LENGTHS = 2, (2, 3, 4, 6, 8, 12, 20)
 PLAINLY_LOW_SHARE = 0.03
 _USUAL_LENGTH = 5  # differences are put as sums over this many sentences
-FOLDER = BUNDLED["light"].parents[2] / "default" / "bundled" / "default"
+FOLDER = BUNDLED["default"]
 
 
 def examples(taught: dict[str, Lessons]) -> Iterator[probing.Example]:

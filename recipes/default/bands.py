@@ -19,14 +19,14 @@ import segue
 from recipes.default.kept import keeping_readings
 from recipes.default.passages import passages, seeded, sources
 from segue.core.results import UNEVEN_FROM
+from segue.models.calibration import SHUFFLED_SCORE, TYPICAL_SCORE
+from segue.models.default.assessment import DefaultAssessment
+from segue.models.default.disorder import SIGNS, cost, mean_signs, running_prose
+from segue.models.default.places import plain_places
+from segue.models.default.scorer import SETTING, as_setting
+from segue.models.default.weighing import Weighing
+from segue.models.storage import BUNDLED, read_model, write_model
 from segue.reading.record import Record
-from segue.scorers.common.calibration import SHUFFLED_SCORE, TYPICAL_SCORE
-from segue.scorers.default.assessment import DefaultAssessment
-from segue.scorers.default.disorder import SIGNS, cost, mean_signs, running_prose
-from segue.scorers.default.places import plain_places
-from segue.scorers.default.scorer import SETTING, as_setting
-from segue.scorers.default.weighing import Weighing
-from segue.scorers.storage import BUNDLED, read_model, write_model
 
 PASSAGES_A_FILE, FEWEST, MOST = 16, 5, 9
 DISJOINTED_SHARE = 0.04

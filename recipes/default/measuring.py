@@ -7,18 +7,18 @@ import numpy as np
 
 from recipes.default.probing import fold_of
 from segue.core.arrays import Floats
+from segue.models.default.damage import Sentences, Variant
+from segue.models.default.evidence import ContextEvidence
+from segue.models.default.places import plain_places
+from segue.models.default.probes import Probes
+from segue.models.default.reading import Reader
+from segue.models.default.signals import SIGNALS
+from segue.models.default.weighing import Weighing
+from segue.models.light.assessment import LightAssessment
+from segue.models.light.evidence import Columns
+from segue.models.registry import load_scorer
 from segue.pretrained.decoder.language_model import language_model
 from segue.reading.record import Record
-from segue.scorers.default.damage import Sentences, Variant
-from segue.scorers.default.evidence import ContextEvidence
-from segue.scorers.default.places import plain_places
-from segue.scorers.default.probes import Probes
-from segue.scorers.default.reading import Reader
-from segue.scorers.default.signals import SIGNALS
-from segue.scorers.default.weighing import Weighing
-from segue.scorers.light.assessment import LightAssessment
-from segue.scorers.light.evidence import Columns
-from segue.scorers.registry import load_scorer
 
 
 class Contrast(NamedTuple):

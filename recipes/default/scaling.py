@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from segue.scorers.common.calibration import Calibration
-from segue.scorers.common.link_scale import fit_link_scale
-from segue.scorers.default.evidence import ContextEvidence
-from segue.scorers.default.places import Joint
-from segue.scorers.default.weighing import Weighing, link_values
+from segue.models.calibration import Calibration
+from segue.models.default.evidence import ContextEvidence
+from segue.models.default.places import Joint
+from segue.models.default.weighing import Weighing, link_values
+from segue.models.link_scale import fit_link_scale
 
 _LENGTHS = (2, 3, 4, 6, 8, 12, 20, 40, 100)
 _MOST_EXCUSED = 0.85

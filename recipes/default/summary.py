@@ -16,14 +16,14 @@ from recipes.default.kept import keeping_readings
 from recipes.default.rated import Rated, read_rated
 from recipes.light.summary import FOLDS, RATED_SHUFFLED, RATED_TYPICAL, fit
 from segue.core.arrays import Floats
-from segue.scorers.common.calibration import Calibration
-from segue.scorers.default.assessment import DefaultAssessment
-from segue.scorers.default.disorder import DISORDER
-from segue.scorers.default.places import Joint
-from segue.scorers.default.scorer import SETTING, as_setting
-from segue.scorers.storage import BUNDLED, ModelState, read_model, write_model
-from segue.scorers.summary.in_context import CONDITIONS, ContextSummaryScorer
-from segue.scorers.summary.scorer import REASONS
+from segue.models.calibration import Calibration
+from segue.models.default.assessment import DefaultAssessment
+from segue.models.default.disorder import DISORDER
+from segue.models.default.places import Joint
+from segue.models.default.scorer import SETTING, as_setting
+from segue.models.storage import BUNDLED, ModelState, read_model, write_model
+from segue.models.summary.in_context import CONDITIONS, ContextSummaryScorer
+from segue.models.summary.scorer import REASONS
 
 KIND = "context-summary"
 

@@ -16,14 +16,14 @@ from scipy.special import logit
 from recipes.fast.checks import fit_checks
 from recipes.fast.texts import Corpus, read_corpus, some_length
 from segue.core.arrays import Arrays
+from segue.models.calibration import SHUFFLED_SCORE, TYPICAL_SCORE, Calibration
+from segue.models.fast.assessment import FastAssessment
+from segue.models.fast.network import initial_weights
+from segue.models.fast.scorer import CHECK_PREFIX, FastScorer, packed
+from segue.models.fast.training import TrainingText
+from segue.models.link_scale import fit_link_scale
+from segue.models.storage import BUNDLED, read_model, write_model
 from segue.reading.record import Record
-from segue.scorers.common.calibration import SHUFFLED_SCORE, TYPICAL_SCORE, Calibration
-from segue.scorers.common.link_scale import fit_link_scale
-from segue.scorers.fast.assessment import FastAssessment
-from segue.scorers.fast.network import initial_weights
-from segue.scorers.fast.scorer import CHECK_PREFIX, FastScorer, packed
-from segue.scorers.fast.training import TrainingText
-from segue.scorers.storage import BUNDLED, read_model, write_model
 
 STAGES = ("network", "checks", "scale")
 STEPS, TEXTS_FOR_LINKS = 3000, 30

@@ -13,9 +13,9 @@ from recipes.fast.texts import Corpus, some_length
 from segue.annotation.annotator import segment
 from segue.core.arrays import Arrays, Floats
 from segue.languages import ENGLISH
+from segue.models.fast.checks import SENTENCE_CHECKS, Checks, phrases
+from segue.models.fast.wording import Lexicon, Texts, Wording
 from segue.reading.record import Record
-from segue.scorers.fast.checks import SENTENCE_CHECKS, Checks, phrases
-from segue.scorers.fast.wording import Lexicon, Texts, Wording
 
 JUNK = {
     "unrelated": {"stitched": 5000, "stitched_alike": 4000, "teasers": 400, "babble": 600},

@@ -15,8 +15,8 @@ from recipes.light.finetune import Network, pieces_of
 from recipes.light.network import ATTENTION_HEADS, LAYERS, WIDTH
 from recipes.prose import read_prose
 from segue.core.arrays import Arrays
+from segue.models.light.encoder import MAX_ENCODED_PIECES
 from segue.pretrained.onnx_graph import Graph
-from segue.scorers.light.encoder import MAX_ENCODED_PIECES
 
 
 def encoder_graph(weights: Arrays) -> onnx.ModelProto:

@@ -23,7 +23,7 @@ from segue.core.order_tables import all_pairs
 from segue.pretrained.loading import folder_of
 from segue.pretrained.rows import MINILM
 from segue.pretrained.word_pieces import split_pieces
-from segue.scorers.common.overlap import Overlap
+from segue.signals.overlap import Overlap
 
 STEPS = 7_000
 PAIRS_A_STEP = 4

@@ -13,13 +13,13 @@ import numpy as np
 from recipes.parse_cache import parsed
 from recipes.prose import Text, read_prose, whole_works
 from segue.core.document import Document
+from segue.models.light import mixing
+from segue.models.light.assessment import Mixture
+from segue.models.light.order_odds import AS_FINE_TUNED, fit_order_weights, order_signals
+from segue.models.light.reader import ENCODER_FILE
+from segue.models.light.scorer import LightScorer
+from segue.models.storage import BUNDLED, ModelState, read_model, write_model
 from segue.reading.record import Record
-from segue.scorers.light import mixing
-from segue.scorers.light.assessment import Mixture
-from segue.scorers.light.order_odds import AS_FINE_TUNED, fit_order_weights, order_signals
-from segue.scorers.light.reader import ENCODER_FILE
-from segue.scorers.light.scorer import LightScorer
-from segue.scorers.storage import BUNDLED, ModelState, read_model, write_model
 
 PASSAGES_A_FILE, PASSAGE_SIZES = 110, (3, 4, 5, 6, 8, 8, 8, 10, 12)
 CALIBRATION_A_FILE, LONGEST_CALIBRATED = 40, 200

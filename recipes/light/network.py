@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from segue.scorers.common.overlap import N_OVERLAP_FEATURES
+from segue.signals.overlap import N_OVERLAP_FEATURES
 
 WIDTH, LAYERS, ATTENTION_HEADS = 384, 6, 12
 PAIR_WIDTH, PRODUCT_WIDTH = 256, 192
@@ -78,7 +78,7 @@ class Encoder(nn.Module):
 
 
 class Heads(nn.Module):
-    """`segue.scorers.light.heads` computes the same from the exported arrays."""
+    """`segue.models.light.heads` computes the same from the exported arrays."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -16,12 +16,12 @@ from scipy.stats import kendalltau, spearmanr
 
 from recipes.parse_cache import parsed
 from segue.core.arrays import Floats, Ints
+from segue.models.calibration import Calibration
+from segue.models.light.reweighing import Groups
+from segue.models.light.scorer import LightScorer
+from segue.models.storage import BUNDLED, ModelState, read_model, write_model
+from segue.models.summary.scorer import REASONS, SummaryScorer
 from segue.reading.record import Record
-from segue.scorers.common.calibration import Calibration
-from segue.scorers.light.reweighing import Groups
-from segue.scorers.light.scorer import LightScorer
-from segue.scorers.storage import BUNDLED, ModelState, read_model, write_model
-from segue.scorers.summary.scorer import REASONS, SummaryScorer
 
 FOLDS, RIDGE = 10, 0.1
 LEAST_SHARE = 0.25

@@ -18,6 +18,9 @@ from segue.core.results import Explanation, Ordering, Score
 from segue.diagnosis.diagnosing import diagnose
 from segue.diagnosis.draft import Draft
 from segue.diagnosis.explaining import explain
+from segue.models.registry import build_scorer, load_scorer
+from segue.models.scorer import Scorer, Verdict
+from segue.models.storage import ModelState, write_model
 from segue.ordering.options import OrderOptions
 from segue.ordering.structure import order_records
 from segue.reading.record import (
@@ -29,9 +32,6 @@ from segue.reading.record import (
     as_record,
     source_documents,
 )
-from segue.scorers.registry import build_scorer, load_scorer
-from segue.scorers.scorer import Scorer, Verdict
-from segue.scorers.storage import ModelState, write_model
 from segue.threads import one_blas_thread
 
 Result = TypeVar("Result", Score, Explanation, Ordering)

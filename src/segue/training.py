@@ -7,13 +7,13 @@ from typing import Any
 
 from segue.core.errors import SetupError
 from segue.model import Model, build
+from segue.models.options import TrainOptions
+from segue.models.registry import load_scorer
+from segue.models.scorer import Scorer
+from segue.models.storage import ModelState
 from segue.ordering.sources.fitting import Example, fit_examples, gather_examples
 from segue.ordering.sources.precedence import SETTING
 from segue.reading.record import Text, as_record
-from segue.scorers.options import TrainOptions
-from segue.scorers.registry import load_scorer
-from segue.scorers.scorer import Scorer
-from segue.scorers.storage import ModelState
 
 _CARD_NOTE = """
 ## Ordering from sources

@@ -5,10 +5,10 @@ from segue.annotation.annotator import segment
 from segue.evaluation.statistics import bootstrap_p, pooled, wilcoxon_p
 from segue.evaluation.tasks import TASKS, ordering_counts, ranking_counts
 from segue.languages import ENGLISH
+from segue.models.calibration import Calibration
+from segue.models.linear import LinearAssessment
 from segue.reading.record import as_record
-from segue.scorers.common.calibration import Calibration
-from segue.scorers.common.linear import LinearAssessment
-from segue.scorers.common.similarity import word_overlap
+from segue.signals.similarity import word_overlap
 
 
 def by_overlap(*sentences):

@@ -7,7 +7,7 @@ from datasets.fingerprint import Hasher
 import segue
 from segue.core.errors import SetupError
 from segue.integrations.columns import Scorer
-from segue.scorers.fast.training import TrainingText
+from segue.models.fast.training import TrainingText
 from tests import texts
 from tests.batch import corpus
 

@@ -11,7 +11,6 @@ import subprocess
 import sys
 import tempfile
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 
 import httpx2
@@ -36,7 +35,7 @@ NAMES = {
     "segue.cli.app": ["main"],
 }
 VERBS = ("score", "score_many", "explain", "order", "save")
-LIGHT = "light" if find_spec("segue.scorers") else "default"  # its name in the first release
+LIGHT = "light"
 SHUFFLED = [STUDY[i] for i in (5, 0, 3, 1, 4, 2)]  # gets moves
 REPEATING = [*BRIDGE[:3], BRIDGE[1]]  # gets a finding
 SOURCES = [{"id": "a", "date": "2024-03-04", "text": " ".join(STUDY)}]

@@ -49,8 +49,8 @@ def grid(
 ) -> None:
     """Draw each text's entity grid, or convert between the Brown and Cohere formats."""
     with session() as current:
+        from segue.models.grid import GridScorer
         from segue.reporting.grids import write_grids
-        from segue.scorers.grid.scorer import GridScorer
 
         records = current.read(paths, reading)
         scorer = loading.load(model).scorer

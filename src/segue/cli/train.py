@@ -72,8 +72,8 @@ def train(
         from segue import training
         from segue.batch.isolation import good_records
         from segue.learning.multiple_ranks import SOURCE_SHARE
+        from segue.models.storage import CARD, check_destination
         from segue.reading.judgements import read_pairs
-        from segue.scorers.storage import CARD, check_destination
 
         check_destination(output)
         records = current.read(paths, reading, join_grids=True)

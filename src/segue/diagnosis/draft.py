@@ -20,7 +20,7 @@ from segue.diagnosis.editing import Editor
 from segue.diagnosis.words import content_of, words_of
 from segue.languages import Language
 from segue.reading.record import Record
-from segue.scorers.light.cues import Cues, read_cues
+from segue.signals.cues import Cues, read_cues
 
 _QUOTED_WORDS = 7
 _LEAD_IN = 2  # sentences

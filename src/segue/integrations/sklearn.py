@@ -18,7 +18,7 @@ from segue.core.errors import SegueError
 from segue.languages import get_language
 from segue.learning.ranker import Query, fit_ranker
 from segue.reading.record import Record, Text, as_record
-from segue.scorers.grid.transitions import grid_transitions
+from segue.signals.grid.transitions import grid_transitions
 
 
 class GridFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]

@@ -1,0 +1,108 @@
+"""Has the language model read each sentence three ways: in context, alone, and after one other."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from segue.annotation.normalise import normalise
+from segue.core.arrays import Floats
+from segue.models.default.places import Joint, Place
+from segue.pretrained.decoder.language_model import END_OF_TEXT, LanguageModel
+from segue.pretrained.decoder.run import OPENING_TOKENS, Chain, Prediction, Segment
+
+WINDOW_TOKENS = 448
+"""Past this the reading starts afresh, from the last sentences."""
+_CARRIED_TOKENS = 96
+# With these, every sentence follows a space, and so has the same tokens wherever it stands.
+_START, _NEUTRAL_LEAD = "Text:", "That is all."
+_LONE_I = re.compile(r"(?<![^ ])i(?=[ '])")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Of one sentence in one place."""
+
+    chain: Chain
+    in_context: Prediction
+    alone: Prediction
+    after_parent: Prediction
+    """Its opening tokens, after nothing but the sentence that it continues."""
+
+    @property
+    def is_new(self) -> Floats:
+        """1 for each token that the context does not hold yet. Copying is easy, and no merit."""
+        seen = {token for segment in self.chain[1:-1] for token in segment}
+        firsts = np.zeros(len(self.chain[-1]))
+        for at, token in enumerate(self.chain[-1]):
+            firsts[at] = token not in seen
+            seen.add(token)
+        return firsts
+
+    @property
+    def is_fresh(self) -> Floats:
+        """0 for each token that goes on as the context already did after the token before it.
+        To name a thing again is cohesion, and to carry a phrase on is only copying."""
+        return 1 - self._is_repeated(2)
+
+    @property
+    def repeated_share(self) -> float:
+        """Of its runs of three tokens, those that were read before."""
+        return float(self._is_repeated(3).sum() / max(len(self.chain[-1]) - 2, 1))
+
+    def _is_repeated(self, size: int) -> Floats:
+        def runs(tokens: Segment) -> Iterator[Segment]:
+            return zip(*(tokens[start:] for start in range(size)), strict=False)
+
+        seen = {run for segment in self.chain[1:-1] for run in runs(segment)}
+        repeated = np.zeros(len(self.chain[-1]))
+        for last, run in enumerate(runs(self.chain[-1]), start=size - 1):
+            repeated[last] = run in seen
+            seen.add(run)
+        return repeated
+
+
+class Reader:
+    def __init__(self, model: LanguageModel) -> None:
+        self.model = model
+        self.start = (END_OF_TEXT, *model.tokens(_START))
+        self.lead = (END_OF_TEXT, *model.tokens(_NEUTRAL_LEAD))
+
+    def tokens(self, sentence: str) -> Segment:
+        text = normalise(sentence)
+        if text.islower():  # or the context would earn credit for telling that case was lost
+            text = _LONE_I.sub("I", text[0].upper() + text[1:])
+        return self.model.clipped(f" {text}")
+
+    def chains(self, sentences: Sequence[Segment], places: Sequence[Place]) -> Iterator[Chain]:
+        """For each sentence, all that is read before it, and then itself."""
+        chains: list[Chain] = []
+        for sentence, place in zip(sentences, places, strict=True):
+            before = chains[place.parent][1:] if place.parent >= 0 else ()
+            own = (self.model.clipped(place.cue), sentence) if place.cue else (sentence,)
+            if place.joint == Joint.HEADING:
+                before = before[-1:]
+            elif sum(map(len, before + own)) > WINDOW_TOKENS:
+                before = (
+                    before[-2:] if sum(map(len, before[-2:])) <= _CARRIED_TOKENS else before[-1:]
+                )
+            chains.append((self.start, *before, *own))
+            yield chains[-1]
+
+    def paired(self, earlier: Segment | None, later: Segment) -> Chain:
+        if earlier is None:
+            return (self.lead, later)
+        return (self.lead, earlier, later[:OPENING_TOKENS])
+
+    def read(self, asked: Sequence[tuple[Chain, Segment | None]]) -> list[Reading]:
+        """Each chain comes with the sentence that its last one continues."""
+        ways = [(c, (self.lead, c[-1]), self.paired(parent, c[-1])) for c, parent in asked]
+        read = self.model.read([chain for three in ways for chain in three])
+        return [Reading(three[0], *read[3 * at : 3 * at + 3]) for at, three in enumerate(ways)]
+
+    def asked(
+        self, sentences: Sequence[Segment], places: Sequence[Place]
+    ) -> list[tuple[Chain, Segment | None]]:
+        parents = [sentences[place.parent] if place.parent >= 0 else None for place in places]
+        return list(zip(self.chains(sentences, places), parents, strict=True))

@@ -1,0 +1,86 @@
+"""A name or a folder -> a scorer."""
+
+import warnings
+from itertools import product
+from os import PathLike
+from pathlib import Path
+from pkgutil import resolve_name
+
+from segue.core.errors import SegueWarning, SetupError, damaged
+from segue.languages import LANGUAGES, get_language
+from segue.models.scorer import Scorer
+from segue.models.storage import BUNDLED, ModelState, read_model
+
+KINDS = {
+    "default": "light.scorer:LightScorer",  # as it was named when it was first saved
+    "context": "default.scorer:DefaultScorer",
+    "context-summary": "summary.in_context:ContextSummaryScorer",
+    "fast": "fast.scorer:FastScorer",
+    "grid": "grid:GridScorer",
+    "linked": "german.scorer:GermanScorer",
+    "summary": "summary.scorer:SummaryScorer",
+    "graph": "baselines:GraphScorer",
+    "overlap": "baselines:OverlapScorer",
+    "lsa": "baselines:LsaScorer",
+}
+"""By the `kind` in `model.json`. Imported on demand, so that none pays for another's libraries."""
+_UNTRAINED = ("graph", "overlap")
+_SUFFIXES = tuple(f"-{code}" for code in LANGUAGES)
+NAMES = sorted({*_UNTRAINED, *(n for n in BUNDLED if not n.endswith(_SUFFIXES))})
+
+
+def load_scorer(
+    name: str | PathLike[str], pipeline: str | None = None, language: str | None = None
+) -> Scorer:
+    code = get_language(language or "en").code
+    if name in _UNTRAINED:
+        return build_scorer(ModelState(str(name), code), str(name), pipeline)
+    if name in NAMES:
+        origin, title = str(name), _bundled_title(str(name), code)
+        folder = BUNDLED[title]
+    elif (folder := Path(name)).is_dir():
+        origin, title = str(folder.resolve()), folder.resolve().name
+    else:
+        raise SetupError(
+            f"no model named {str(name)!r}: give a model's folder, or one of {', '.join(NAMES)}"
+        )
+    state = read_model(folder)
+    if language and state.language != language:
+        raise SetupError(
+            f"the model in {folder} is for language {state.language!r}, not {language!r}"
+        )
+    scorer = build_scorer(state, title, pipeline)
+    scorer.origin = origin
+    _warn_of_other_pins(scorer)
+    return scorer
+
+
+def build_scorer(state: ModelState, name: str, pipeline: str | None = None) -> Scorer:
+    if state.kind not in KINDS:
+        raise SetupError(
+            f"{name} is a {state.kind!r} model, unknown to this release. Upgrade Segue"
+        )
+    kind: type[Scorer] = resolve_name(f"segue.models.{KINDS[state.kind]}")
+    try:
+        return kind(state, name, pipeline)
+    except (KeyError, TypeError) as error:
+        raise damaged(name, f"a setting is missing or unknown ({error})") from error
+
+
+def _warn_of_other_pins(scorer: Scorer) -> None:
+    for row, saved in product(scorer.pretrained, scorer.state.pretrained):
+        if saved.get("name") == row.name and saved.get("checksums") != row.checksums:
+            message = (
+                f"{scorer.name} was trained with {row}@{saved.get('revision')}, and this release "
+                f"runs {row.pin}. Its scores may differ: train it again"
+            )
+            warnings.warn(message, SegueWarning, stacklevel=4)
+
+
+def _bundled_title(name: str, language: str) -> str:
+    suffix = "" if language == "en" else f"-{language}"
+    # Where a language has no default model of its own, its grid stands in.
+    for stand_in in [name, "grid"] if name == "default" else [name]:
+        if (title := stand_in + suffix) in BUNDLED:
+            return title
+    raise SetupError(f"there is no bundled {name!r} model for {get_language(language).name}")

@@ -1,1 +1,0 @@
-"""Scorers to compare with: the entity graph, word overlap and LSA."""

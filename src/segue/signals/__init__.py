@@ -1,0 +1,1 @@
+"""Document -> signals: the named values that a model weighs."""
