@@ -6,7 +6,7 @@ from typing import Any
 
 from segue.core.results import Explanation, Ordering, Score
 from segue.model import Model, load
-from segue.reading.record import Markup, Text
+from segue.reading.record import Asked, Markup, Text
 from segue.training import train
 
 __all__ = ["Model", "explain", "load", "order", "score", "train"]
@@ -17,14 +17,18 @@ def _default_model(language: str | None) -> Model:
     return load(language=language)
 
 
-def score(text: Text, *, language: str | None = None, markup: Markup = "auto") -> Score:
+def score(
+    text: Text, *, prompt: Asked = None, language: str | None = None, markup: Markup = "auto"
+) -> Score:
     """How well a text, or a list of sentences, hangs together: 0 to 1, or None with a reason."""
-    return _default_model(language).score(text, markup=markup)
+    return _default_model(language).score(text, prompt=prompt, markup=markup)
 
 
-def explain(text: Text, *, language: str | None = None, markup: Markup = "auto") -> Explanation:
+def explain(
+    text: Text, *, prompt: Asked = None, language: str | None = None, markup: Markup = "auto"
+) -> Explanation:
     """The score with its terms, the weak links and the moves that would raise it."""
-    return _default_model(language).explain(text, markup=markup)
+    return _default_model(language).explain(text, prompt=prompt, markup=markup)
 
 
 def order(

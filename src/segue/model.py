@@ -25,6 +25,7 @@ from segue.ordering.options import OrderOptions
 from segue.ordering.structure import order_records
 from segue.reading.record import (
     MARKUPS,
+    Asked,
     BadRecord,
     Markup,
     Record,
@@ -47,12 +48,13 @@ class Model:
         self.scorer = scorer
         self.name, self.language, self.state = scorer.name, scorer.language, scorer.state
 
-    def score(self, text: Text, *, markup: Markup = "auto") -> Score:
+    def score(self, text: Text, *, prompt: Asked = None, markup: Markup = "auto") -> Score:
         """Score a text, a list of sentences, or a record: a dict as in JSON Lines.
 
+        `prompt` is what the text answers: a string, or a list of messages.
         `markup` is plain, markdown, mdx, html, rst or latex; auto tells Markdown from plain text.
         """
-        return _warned(self.score_records([as_record(text, markup)])[0])
+        return _warned(self.score_records([as_record(text, markup, prompt)])[0])
 
     def score_many(self, texts: Iterable[Text], *, markup: Markup = "auto") -> Iterator[Score]:
         """Stream scores in the input's order. A bad item gets None, and a reason."""
@@ -67,8 +69,8 @@ class Model:
             for r in isolated(self.score_records, batch)
         )
 
-    def explain(self, text: Text, *, markup: Markup = "auto") -> Explanation:
-        return _warned(self.explain_records([as_record(text, markup)])[0])
+    def explain(self, text: Text, *, prompt: Asked = None, markup: Markup = "auto") -> Explanation:
+        return _warned(self.explain_records([as_record(text, markup, prompt)])[0])
 
     def order(
         self,

@@ -34,6 +34,7 @@ def test_the_reward_is_the_score_of_the_answer_in_any_form(completion):
     assert reward(completions=[completion], prompts=["Tell of bees."]) == [expected]
 
 
+@pytest.mark.filterwarnings("ignore:the model's reasoning")
 @pytest.mark.parametrize("unscored", [0.0, None])
 def test_completions_with_no_score_get_the_stated_reward(unscored):
     reward = pickle.loads(pickle.dumps(CoherenceReward("fast", unscored=unscored)))
@@ -79,3 +80,20 @@ def test_an_answer_with_no_score_has_a_stated_fate(passes):
 def test_misuse_is_named(output, config, cause):
     with pytest.raises(segue.SegueError, match=cause):
         asserted(output, **config)
+
+
+@pytest.mark.filterwarnings("ignore:the model's reasoning")
+@pytest.mark.parametrize(
+    ("prompt", "options"),
+    [
+        ("Q <think>\n", {}),
+        ([said("Q", "user"), said("<think>")], {}),
+        ([said("Q", "user")], {"starts_in_reasoning": True}),
+    ],
+)
+def test_reasoning_that_the_prompt_opened_earns_nothing(prompt, options):
+    reward = CoherenceReward("fast", unscored=None, **options)
+    parsed = [said(ANSWER) | {"reasoning_content": LOOP}]
+    completions = [ANSWER, f"{ANSWER}</think>", f"{LOOP}</think>{ANSWER}", parsed]
+    full = pytest.approx(reward.model.score(ANSWER).score)
+    assert reward(completions, prompts=[prompt] * 4) == [None, None, full, full]

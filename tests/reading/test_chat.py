@@ -40,7 +40,8 @@ CHATS = {
 @pytest.mark.parametrize("kind", CHATS)
 def test_a_chat_gives_the_assistants_turns(kind):
     record = as_record(CHATS[kind])
-    assert (record.text, record.turns) == (LAST, (FIRST, LAST))
+    answers = [turn.text for turn in record.turns if turn.role == "assistant"]
+    assert (record.text, answers) == (LAST, [FIRST, LAST])
 
 
 def test_parts_that_are_whole_texts_are_paragraphs():

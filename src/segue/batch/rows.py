@@ -35,7 +35,7 @@ class RowTask:
     @cached_property
     def kept(self) -> dict[str, str]:
         """Each kept field's key in a row: its name, or that behind `input_` if a result has it."""
-        reserved = {field.name for kind in (self.result, BadRecord) for field in fields(kind)}
+        reserved = {"error", *(field.name for field in fields(self.result))}
         keys = {name: name for name in self.keep}
         for name in filter(reserved.__contains__, list(keys)):
             key = f"input_{name}"
@@ -50,7 +50,7 @@ def as_row(result: Any) -> Row:
     return {
         name: _plain(value)
         for name, value in values
-        if name != "document" and (value or name not in _LEFT_OUT_IF_EMPTY)
+        if name not in ("document", "fields") and (value or name not in _LEFT_OUT_IF_EMPTY)
     }
 
 

@@ -124,6 +124,10 @@ class InputOptions:
     id_field: Annotated[
         str | None, Option(metavar="NAME", help="The key, column or dotted path of the id.")
     ] = None
+    prompt_field: Annotated[
+        str | None,
+        Option(metavar="NAME", help="The key, column or dotted path of what the text answers."),
+    ] = None
     every_turn: Annotated[
         bool, Option("--every-turn", help="In a chat, take each assistant turn, not only the last.")
     ] = False

@@ -13,6 +13,7 @@ from segue.core.limits import MAX_LINES
 from segue.reading.decoding import HEAD_BYTES, read_text
 from segue.reading.documents.layout import plain_blocks
 from segue.reading.documents.markdown.signs import has_emphasis_only, holds_html, is_markdown
+from segue.reading.model_output import UNFINISHED, answer_in, asides, blanked
 from segue.reading.record import Markup, ReadOptions, Record
 
 # Imported on demand, so that no markup pays for another's library.
@@ -32,6 +33,17 @@ def blocks_of(record: Record) -> Sequence[Block]:
     text, markup = record.text or "", markup_of(record)
     if len(text) > MAX_LINES and (lines := max(text.count("\n"), text.count("\r"))) > MAX_LINES:
         raise SegueError(f"the text has {lines:,} lines, over the limit of {MAX_LINES:,}")
+    if not (spans := asides(text)):
+        return _parsed(text, markup, record)
+    omitted = [
+        Block(text[start:end], Kind.OMITTED, reason=reason, start=start, end=end)
+        for start, end, reason in spans
+    ]
+    blocks = [*_parsed(blanked(text, spans), markup, record), *omitted]
+    return sorted(blocks, key=lambda block: block.start)
+
+
+def _parsed(text: str, markup: Markup, record: Record) -> Sequence[Block]:
     if markup == "plain":
         return [Block(text, end=len(text))] if record.split == "lines" else plain_blocks(text)
     module, _, function = _PARSERS[markup].rpartition(".")
@@ -56,7 +68,8 @@ def markup_of(record: Record) -> Markup:
         return record.markup
     if record.blocks is not None:
         return "markdown"
-    return "markdown" if record.split == "auto" and is_markdown(record.text or "") else "plain"
+    is_marked = record.split == "auto" and is_markdown(answer_in(record.text or ""))
+    return "markdown" if is_marked else "plain"
 
 
 def overrides_auto(record: Record) -> bool:
@@ -67,7 +80,11 @@ def overrides_auto(record: Record) -> bool:
 
 
 def markup_warnings(record: Record) -> tuple[str, ...]:
-    if record.markup != "auto" or record.blocks is not None or not holds_html(record.text or ""):
+    text = record.text or ""
+    spans = asides(text)
+    if spans and spans[-1].reason == UNFINISHED:
+        return ("the model's reasoning is never closed, so the text from its start on is left out",)
+    if record.markup != "auto" or record.blocks is not None or not holds_html(blanked(text, spans)):
         return ()
     return ("the text holds HTML tags; to read it as HTML, use --markup html (markup='html')",)
 

@@ -3,15 +3,26 @@
 import math
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, get_args
 
 from segue.core.blocks import Block
 from segue.core.document import Document
 from segue.core.errors import SegueError, check_choice
-from segue.reading.chat import assistant_turns, is_chat
+from segue.reading.chat import (
+    CHAT_KEYS,
+    MOST_PROMPT_TURNS,
+    Prompt,
+    Turn,
+    answered_turns,
+    as_prompt,
+    is_chat,
+    turns_of,
+)
 from segue.reading.fields import find_content, find_field, kind_of
 from segue.reading.spacy_doc import document_from_doc
+from segue.reading.values import parse_cell
 
 Split = Literal["auto", "lines"]
 Markup = Literal["auto", "plain", "markdown", "mdx", "html", "rst", "latex"]
@@ -23,6 +34,7 @@ class ReadOptions:
     split: Split = "auto"
     text_field: str | None = None
     id_field: str | None = None
+    prompt_field: str | None = None
     input_format: str | None = None
     """Overrides what a file's name, or the start of standard input, suggests."""
     markup: Markup = "auto"
@@ -57,8 +69,10 @@ class Record:
     """What `text` is written in."""
     blocks: tuple[Block, ...] | None = None
     """Those of `text`, if its reader has already found them."""
-    turns: tuple[str, ...] = ()
-    """If it is a chat, each turn of the assistant. `text` is the last."""
+    prompt: Prompt = ()
+    """The turns that the text answers, oldest first."""
+    turns: tuple[Turn, ...] = ()
+    """If it is a chat, its turns. `text` is the last."""
 
 
 @dataclass(frozen=True)
@@ -67,13 +81,21 @@ class BadRecord:
 
     id: str | int
     error: str
+    fields: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """Its keys or columns, if they could be read."""
 
 
 Text = str | Sequence[str] | Mapping[str, Any] | Record
 """What the library's verbs take."""
+Asked = str | Sequence[Any] | None
+"""A prompt as they take it: a string, or a list of messages."""
 
 
-def as_record(text: Text | Document, markup: Markup = "auto") -> Record:
+def as_record(text: Text | Document, markup: Markup = "auto", prompt: Asked = None) -> Record:
+    if prompt is not None:
+        if not (isinstance(prompt, str) or is_chat(prompt) or prompt in ([], ())):
+            raise TypeError(f"a prompt is a string or a list of messages, not {kind_of(prompt)}")
+        return replace(as_record(text, markup), prompt=as_prompt(turns_of(prompt)))
     if markup != "auto":
         check_choice("markup", markup, MARKUPS)
         return replace(as_record(text), markup=markup, blocks=None)
@@ -83,6 +105,8 @@ def as_record(text: Text | Document, markup: Markup = "auto") -> Record:
         return Record(document=text)
     if isinstance(text, str):
         return Record(text=text)
+    if isinstance(text, list | tuple) and is_chat(text):
+        text = {"messages": text}
     if isinstance(text, Mapping):
         return record_from_fields(text, "", ReadOptions())
     if (spacy_tokens := sys.modules.get("spacy.tokens")) and isinstance(text, spacy_tokens.Doc):
@@ -103,14 +127,14 @@ def read_fields(fields: object, place: str, options: ReadOptions) -> Record | Ba
     try:
         return record_from_fields(fields, place, options)
     except SegueError as error:
-        return BadRecord(_id_of(fields, place, options), f"{place}: {error}")
+        return BadRecord(_id_of(fields, place, options), f"{place}: {error}", fields)
 
 
 def record_from_fields(fields: Mapping[str, Any], place: str, options: ReadOptions) -> Record:
     name, content = find_content(fields, options.text_field)
-    turns = assistant_turns(content, name) if is_chat(content) else ()
+    turns = answered_turns(content, name) if is_chat(content) else ()
     if turns:
-        text, sentences = turns[-1], None
+        text, sentences = turns[-1].text, None
     elif name == "sentences" or (options.text_field and not isinstance(content, str)):
         text, sentences = None, _strings(content, name)
     else:
@@ -126,6 +150,7 @@ def record_from_fields(fields: Mapping[str, Any], place: str, options: ReadOptio
         permutations=_permutations(find_field(fields, "permutations")),
         fields=fields,
         markup=options.markup,
+        prompt=_prompt(fields, text, turns[:-1], options),
         turns=turns,
     )
 
@@ -134,10 +159,41 @@ def each_turn(record: Record | BadRecord, options: ReadOptions) -> list[Record |
     """With `every_turn`, a chat gives a record for each turn of the assistant, counted from 1."""
     if not (options.every_turn and isinstance(record, Record) and record.turns):
         return [record]
-    return [
-        replace(record, id=f"{record.id}#{number}", text=text, turns=())
-        for number, text in enumerate(record.turns, start=1)
-    ]
+    answers = [at for at, turn in enumerate(record.turns) if turn.role == "assistant"]
+    records: list[Record | BadRecord] = []
+    for number, at in enumerate(answers, start=1):
+        text, before = record.turns[at].text, record.turns[max(at - MOST_PROMPT_TURNS, 0) : at]
+        prompt = _prompt(record.fields, text, before, options)
+        records.append(
+            replace(record, id=f"{record.id}#{number}", text=text, prompt=prompt, turns=())
+        )
+    return records
+
+
+def find_prompt(fields: Mapping[str, Any], prompt_field: str | None) -> list[Turn]:
+    """Corpora also use the key for a number or an object, which is then no prompt."""
+    given = find_field(fields, prompt_field or "prompt")
+    if isinstance(given, str) and given.startswith("[{"):  # a table's cell holds a chat as text
+        with suppress(SegueError):
+            given = chat if is_chat(chat := parse_cell(given)) else given
+    return turns_of(given)
+
+
+def _prompt(
+    fields: Mapping[str, Any], text: str | None, before: Sequence[Turn], options: ReadOptions
+) -> Prompt:
+    """`before` are the earlier turns of the text's own chat."""
+    if any(turn.role == "user" for turn in before):
+        named = options.prompt_field and find_prompt(fields, options.prompt_field)
+        return as_prompt(named or before)
+    if turns := [*find_prompt(fields, options.prompt_field), *before]:
+        return as_prompt(turns)
+    # A chat beside the text is its prompt, if it holds that text or still awaits an answer.
+    chats = (value for key, value in fields.items() if key in CHAT_KEYS and is_chat(value))
+    turns = turns_of(next(chats, None))
+    if (own := Turn("assistant", text or "")) in turns:
+        return as_prompt(turns[: turns.index(own)])
+    return as_prompt(turns) if turns and turns[-1].role != "assistant" else ()
 
 
 def source_documents(documents: object) -> tuple[SourceDocument, ...]:

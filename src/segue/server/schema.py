@@ -21,6 +21,7 @@ class Options(BaseModel):
     markup: Markup = Field("auto", description="What the text is written in.")
     text_field: str | None = Field(None, description="The key that holds the text.")
     id_field: str | None = Field(None, description="The key that holds the id.")
+    prompt_field: str | None = Field(None, description="The key that holds the prompt.")
     every_turn: bool = Field(False, description="A row for each turn of a chat, in a list.")
     keep: list[str] = Field([], max_length=100, description="Keys to carry into the results.")
 
@@ -77,6 +78,7 @@ _RECORD = {
     "id": _ID,
     "text": _STRING,
     "sentences": _list(_STRING),
+    "prompt": {"anyOf": [_STRING, _list(_object(role=_STRING, content=_STRING))]},
     "source": _STRING,
     "documents": _list(_object("text", id=_ID, date=_STRING, text=_STRING)),
 }

@@ -125,7 +125,7 @@ def _named(columns: Sequence[str], *names: str) -> list[str]:
 def _likely_text(columns: Sequence[str], sample: Sequence[Mapping[str, Any]]) -> list[str]:
     votes: Counter[str] = Counter()
     for column, cell in chain.from_iterable(row.items() for row in sample):
-        if is_filled(cell) and column_key(column) not in ("source", "documents"):
+        if is_filled(cell) and column_key(column) not in ("source", "documents", "prompt"):
             votes[column] += 1 if is_prose(cell) else -1
     prose = [column for column in columns if votes.get(column, -1) >= 0]
     sentences = [c for c in _named(columns, "sentences") if c in prose or not prose]  # or a count
