@@ -24,10 +24,7 @@ def test_sound_texts_are_left_alone(text):
     ("addition", "rule"),
     [
         (BRIDGE[2].upper(), "repetition"),
-        (
-            "Again, engineers say that mending the cracks will take at least six months.",
-            "repetition",
-        ),
+        (f"Again, {BRIDGE[2].lower()}", "repetition"),
         ("Engineers say that repairing the cracks will take at least 9 months.", None),
         ("Engineers say that repairing the cracks won't take six months.", "contradiction"),
         ("The old bridge at Alder Creek was opened on Monday.", "contradiction"),

@@ -3,10 +3,10 @@
 import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import product
+from itertools import pairwise
 
 from segue.diagnosis.draft import Draft
-from segue.diagnosis.words import content_of, stem
+from segue.diagnosis.words import NEGATIONS, content_of, stem
 from segue.languages.language import words
 from segue.progress import steps
 
@@ -14,7 +14,20 @@ _REMEMBERED_USES = 12  # of each word, so that time grows in line with length
 _LEAST_SHARE, _MOST_ECHOES = 0.5, 3
 _PARTICULAR = re.compile(r"(?<=.)\b[A-Z]\w+|\w*[\d_]\w*|\b\w+[A-Z]\w*|(?<=\s)[B-HJ-Z]\b")
 _OPERATOR = re.compile(r"[<>=+×≤≥≠]+")
-_LONGEST_ROLE, _JOINING = 3, words("and or nor")
+_OPENING, _CLOSING = "\"'([“‘„«", "\"')]”’“».,;:!?…"
+_ORDINARY = re.compile(r"[a-zß-öø-ÿ]+(?:[-'’][a-zß-öø-ÿ]+)*", re.IGNORECASE)
+_ADVERB = re.compile(r"(?!basically|essentially)\w{3,}ly")
+_NUMBERS = words(
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety "
+    "hundred thousand million billion dozen half quarter twice first second third fourth fifth "
+    "minus plus"
+)
+_QUALIFIERS = NEGATIONS | words(
+    "always often seldom sometimes almost about around over under least most more less all some "
+    "any each every few little many several only just very too except unless if when whether until "
+    "before after or can could may might must should would will perhaps maybe former"
+)
 _NEGATING = ("un", "in", "im", "dis", "non", "non-")
 _OPPOSITES = {
     frozenset(map(stem, pair.split("/")))
@@ -64,18 +77,31 @@ def has_new_code(draft: Draft, sentence: int, other: int) -> bool:
     )
 
 
-def swap_roles(sentence: Sequence[str], other: Sequence[str]) -> bool:
-    """As "from the server to the laptop" and "from the laptop to the server" do."""
-    if len(sentence) != len(other):
-        return False
-    differing = [at for at, word in enumerate(sentence) if word != other[at]]
-    span = slice(differing[0], differing[-1] + 1) if differing else slice(0)
-    one, two = list(sentence[span]), list(other[span])
-    return any(
-        two == [*one[-right:], *between, *one[:left]]
-        for left, right in product(range(1, _LONGEST_ROLE + 1), repeat=2)
-        if (between := one[left:-right]) and _JOINING.isdisjoint(between)
+def differ_in_particulars(draft: Draft, sentence: int, other: int) -> bool:
+    """Whether their figures, signs, code or qualifiers differ, or stand in another order."""
+    texts = [draft.document.sentences[at].text for at in (sentence, other)]
+    if any(map(str.isupper, texts)):
+        texts = [text.lower() for text in texts]
+    return (
+        _figures(texts[0]) != _figures(texts[1])
+        or _qualifiers(draft.words[sentence]) != _qualifiers(draft.words[other])
+        or draft.code[sentence] != draft.code[other]
+        or ("?" in texts[0]) != ("?" in texts[1])
     )
+
+
+def _figures(text: str) -> list[str]:
+    """All that is no ordinary word: "-5", "€", "3:2", and "mW", which is not "MW"."""
+    tokens = (token.lstrip(_OPENING).rstrip(_CLOSING) for token in text.split())
+    return [t for t in tokens if t and not (_ORDINARY.fullmatch(t) and t[1:] == t[1:].lower())]
+
+
+def _qualifiers(sentence: Sequence[str]) -> list[str]:
+    return [
+        f"a {word}" if before == "a" and word in ("few", "little") else word
+        for before, word in pairwise(["", *sentence])
+        if word in _QUALIFIERS or word.partition("-")[0] in _NUMBERS or _ADVERB.fullmatch(word)
+    ]
 
 
 def are_opposed(sentence: Iterable[str], others: Iterable[str]) -> bool:

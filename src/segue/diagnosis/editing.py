@@ -1,20 +1,27 @@
 """Moves, deletions and breaks as edits of the source. Where one could harm markup, it is None."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import pairwise
 
 from segue.core.blocks import Kind
 from segue.core.document import Document
 from segue.core.findings import Edit, Fix
+from segue.core.lazy import cached_property
+from segue.diagnosis.enclosures import enclosed
 from segue.reading.record import Record
 
 _SPACE = re.compile(r"[\s>]*")
 _LINE_BREAK = re.compile(r"\r\n|\r|\n")
 _ITEM_MARKER = re.compile(r"\s*[\r\n][ \t]*(?:[-*+•]|\d+[.)])[ \t]+")
 _FULL_STOP = re.compile(r"[.!?…。][\"')\]’”“»«]*(?:\[\d+\])*$")
-_TAG = re.compile(r"<(/?)(?!br\b|img\b|wbr\b)[a-z]", re.IGNORECASE)
 _WORD = re.compile(r"\[\^[^][]*\]|[^\W_]+")
-_PAIRS = (("(", ")"), ("[", "]"), ("“", "”"), ("«", "»"))
+_WRAP = re.compile(r"[ \t]*[\r\n][\s>]*")
+# At the start of a line, anything else could open a list, a heading or code in some markup.
+_OPENS_PROSE = re.compile(
+    r"(?!\(?(?:\d+|[A-Za-z]|[ivxIVX]+)[.)]\s|\[[^]]*\]:|```)[*_`\"'“‘„«(\[\\]*[^\W_]"
+)
 
 
 class Editor:
@@ -23,24 +30,28 @@ class Editor:
         self.source = " ".join(record.sentences or ()) if record.text is None else record.text
         self._is_split = record.text is None or record.split == "lines"
         self._is_html = record.markup == "html"
+        self._enclosed: dict[range, set[int]] = {}
 
-    def deletion(self, title: str, start: int, stop: int) -> Fix | None:
+    def deletion(self, title: str, start: int, stop: int, *, safe: bool = False) -> Fix | None:
         cut = self._cut(start, stop)
-        return Fix(title, (cut,)) if cut else None
+        return Fix(title, (cut,), safe) if cut else None
 
     def move(self, title: str, start: int, stop: int, place: int, joins_next: bool) -> Fix | None:
         """Put the sentences in the gap before `place`: at the start of the paragraph that follows
         it, or at the end of the one before. A whole paragraph stays one."""
         cut, neighbour = self._cut(start, stop), place if joins_next else place - 1
-        if cut is None or (not self._is_edge(place) and self._sentences[place].tied):
+        if cut is None:
             return None
         if self._is_edge(start) and self._is_edge(stop) and self._is_edge(place):
             joint = self._paragraph_gap(start, stop)
-        elif self._has_stop(stop - 1) and (joins_next or self._has_stop(neighbour)):
+        elif self.has_stop(stop - 1) and (joins_next or self.has_stop(neighbour)):
             joint = self._sentence_gap(neighbour)
         else:
             return None
-        if joint is None or not self._closes_its_tags(neighbour, neighbour + 1):
+        if joint is None or self._is_open(neighbour, after=not joins_next):
+            return None
+        starts_line = joins_next or "\n" in joint
+        if starts_line and not self._opens_prose(start) and not self._starts_line(start):
             return None
         text = self.source[self._start(start) : self._end(stop - 1)]
         at = self._start(neighbour) if joins_next else self._end(neighbour)
@@ -50,9 +61,11 @@ class Editor:
     def reordering(self, title: str, order: Sequence[int]) -> Fix | None:
         """The sentences change places, and all that stands between them stays."""
         moved = [(place, index) for place, index in enumerate(order) if place != index]
-        if not moved or not all(self._is_free(i, i + 1) and self._has_stop(i) for _, i in moved):
+        if not moved or not all(self._is_free(i, i + 1) and self.has_stop(i) for _, i in moved):
             return None
-        texts = (self.source[self._start(index) : self._end(index)] for _, index in moved)
+        if any(self._starts_line(place) and not self._opens_prose(i) for place, i in moved):
+            return None
+        texts = (self._source_of(index) for _, index in moved)
         spans = ((self._start(place), self._end(place)) for place, _ in moved)
         return Fix(title, tuple(Edit(*span, text) for span, text in zip(spans, texts, strict=True)))
 
@@ -60,18 +73,25 @@ class Editor:
         is_plain = self._document.block_of(place).kind == Kind.PARAGRAPH and not self._is_html
         if self._is_split or not is_plain or self._document.block_of(place).depth:
             return None
-        if self._is_edge(place) or self._sentences[place].tied or self._gap(place).strip():
+        if self._is_edge(place) or self._is_open(place) or self._gap(place).strip():
             return None
-        end = self._end(place - 1)
-        line = max(self.source.rfind(mark, 0, end) for mark in "\r\n") + 1
-        indent = re.compile(r"[ \t]*").match(self.source, line)
-        blank = 2 * self._line_break() + (indent[0] if indent else "")
-        return Fix(title, (Edit(end, self._start(place), blank),))
+        indent = self._before_in_line(self._paragraph_of(place).start)
+        if indent.strip() or not self._opens_prose(place):  # as after `.. note::`
+            return None
+        blank = 2 * self._line_break() + indent
+        return Fix(title, (Edit(self._end(place - 1), self._start(place), blank),), safe=True)
+
+    def is_copy(self, sentence: int, other: int) -> bool:
+        """The same to the last character, markup and all, however the lines are wrapped."""
+        return _WRAP.sub(" ", self._source_of(sentence)) == _WRAP.sub(" ", self._source_of(other))
+
+    def has_stop(self, index: int) -> bool:
+        return self._is_split or bool(_FULL_STOP.search(self._sentences[index].text))
 
     def hidden_words(self, sentence: int) -> set[str]:
         """Those of its link targets, images, footnote marks and comments."""
-        source = self.source[self._start(sentence) : self._end(sentence)]
-        return set(_WORD.findall(source)) - set(_WORD.findall(self._sentences[sentence].text))
+        source, text = self._source_of(sentence), self._sentences[sentence].text
+        return set(_WORD.findall(source)) - set(_WORD.findall(text))
 
     def _cut(self, start: int, stop: int) -> Edit | None:
         """The sentences, with one of the gaps beside them."""
@@ -84,6 +104,8 @@ class Editor:
         else:  # of two gaps in a paragraph, a line break is the one to keep
             takes_before = closes or (not opens and "\n" in after)
             if not _SPACE.fullmatch(before if takes_before else after):
+                return None
+            if not takes_before and self._starts_line(start) and not self._opens_prose(stop):
                 return None
         first, last = self._start(start), self._end(stop - 1)
         if takes_before is None:
@@ -139,19 +161,38 @@ class Editor:
 
     def _is_free(self, start: int, stop: int) -> bool:
         """No emphasis, link, bracket or quotation runs into the sentences or out of them."""
-        if not self.source or any(s.tied for s in self._sentences[start : stop + 1 : stop - start]):
-            return False
-        text = " ".join(sentence.text for sentence in self._sentences[start:stop])
-        is_closed = all(text.count(left) == text.count(right) for left, right in _PAIRS)
-        return is_closed and text.count('"') % 2 == 0 and self._closes_its_tags(start, stop)
+        return bool(self.source) and not (
+            self._is_open(start) or self._is_open(stop - 1, after=True)
+        )
 
-    def _closes_its_tags(self, start: int, stop: int) -> bool:
-        source = self.source[self._start(start) : self._end(stop - 1)]
-        tags = _TAG.findall(source) if self._is_html else []
-        return 2 * tags.count("/") == len(tags) and source.count("{") == source.count("}")
+    def _is_open(self, sentence: int, after: bool = False) -> bool:
+        """Whether any of them is open where the sentence starts, or where it ends."""
+        paragraph, place = self._paragraph_of(sentence), sentence + after
+        if paragraph not in self._enclosed:
+            texts = [self._sentences[index].text for index in paragraph]
+            self._enclosed[paragraph] = enclosed(texts, list(map(self._source_of, paragraph)))
+        is_tied = place in paragraph and self._sentences[place].tied
+        return is_tied or place - paragraph.start in self._enclosed[paragraph]
 
-    def _has_stop(self, index: int) -> bool:
-        return self._is_split or bool(_FULL_STOP.search(self._sentences[index].text))
+    def _opens_prose(self, sentence: int) -> bool:
+        return (
+            self._is_html or self._is_split or bool(_OPENS_PROSE.match(self._source_of(sentence)))
+        )
+
+    def _starts_line(self, sentence: int) -> bool:
+        return self._is_edge(sentence) or bool(_LINE_BREAK.search(self._gap(sentence)))
+
+    def _before_in_line(self, sentence: int) -> str:
+        """Of a sentence that opens its paragraph."""
+        return _LINE_BREAK.split(self._gap(sentence))[-1].lstrip("\ufeff")
+
+    def _paragraph_of(self, sentence: int) -> range:
+        return self._paragraphs[bisect_right(self._paragraphs, sentence, key=lambda own: own.stop)]
+
+    @cached_property
+    def _paragraphs(self) -> list[range]:
+        edges = filter(self._is_edge, range(len(self._sentences) + 1))
+        return [range(*pair) for pair in pairwise(edges)]
 
     def _is_edge(self, place: int) -> bool:
         if place in (0, len(self._sentences)):
@@ -162,6 +203,9 @@ class Editor:
     def _gap(self, place: int) -> str:
         start = self._end(place - 1) if place else 0
         return self.source[start : self._start(place) if place < len(self._sentences) else None]
+
+    def _source_of(self, index: int) -> str:
+        return self.source[self._start(index) : self._end(index)]
 
     def _start(self, index: int) -> int:
         return self._sentences[index].extent[0]

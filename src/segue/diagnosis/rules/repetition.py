@@ -1,20 +1,34 @@
-"""`repetition`: a sentence that says again what an earlier one said."""
+"""`repetition`: a sentence that says again what an earlier one said, and brings no new word.
 
+Wording alone cannot tell a synonym from another fact, so one new word makes a new statement.
+"""
+
+import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
 
-from segue.core.findings import Finding
+from segue.core.findings import Finding, Fix
 from segue.diagnosis.draft import Draft, Gap
-from segue.diagnosis.echoes import are_opposed, echoes, has_new_code, new_particulars, swap_roles
+from segue.diagnosis.echoes import differ_in_particulars, echoes
 from segue.diagnosis.rule import Rank, Rule
-from segue.diagnosis.words import is_negated
+from segue.diagnosis.words import is_content
 
-_FEWEST_WORDS, _FEWEST_CONTENT_WORDS = 4, 3
-_LONGEST_REFRAIN, _MOST_WORDS_LOST = 10, 2
-_FEWEST_WORDS_AFAR, _NEAR = 7, 20
-_LEAST_KEPT, _LEAST_LIKENESS, _LEAST_AFAR = 0.6, 0.74, 0.8
+_FEWEST_WORDS, _FEWEST_CONTENT_WORDS, _LEAST_SHARE = 4, 3, 0.6
+_LONGEST_QUOTED_REFRAIN, _LONGEST_REFRAIN, _NEAR = 9, 6, 20
+_FILLER = re.compile(
+    r"^(?:(?:and|so|also|again|once again|indeed|in fact|of course|in other words|basically"
+    r"|essentially|as (?:noted|mentioned|said)(?: above| earlier| before)?"
+    r"|it(?: is|'s) worth noting) )+|\b(?:the|that)\b"
+)
+_REMINDER = re.compile(
+    r"\W*(?:in (?:conclusion|summary|short)|to (?:sum up|summari[sz]e|conclude|recap)|all in all"
+    r"|overall|remember|(?:warning|caution|danger|important|note)[:!])",
+    re.IGNORECASE,
+)
 
 
 class _Repeat(NamedTuple):
@@ -26,13 +40,21 @@ class _Repeat(NamedTuple):
 def _check(draft: Draft) -> Iterator[Finding]:
     """Sentences in a row that repeat others in a row are one finding."""
     runs: list[list[_Repeat]] = []
+    parts = _parts(draft)
     for index, earlier in echoes(draft):
-        repeats = [_Repeat(index, other, _likeness(draft, index, other)) for other in earlier]
-        best = max(repeats, key=lambda repeat: (repeat.likeness, -repeat.original))
-        follows = runs and runs[-1][-1][:2] == (index - 1, best.original - 1)
-        if best.likeness and follows and not draft.gaps[index]:
+        repeats = [
+            _Repeat(index, other, likeness)
+            for other in earlier
+            if not _is_meant(draft, parts, index, other)
+            and (likeness := _likeness(draft, index, other))
+        ]
+        if not repeats:
+            continue
+        paragraph = draft.paragraphs[index]
+        best = max(repeats, key=lambda r: (r.likeness, r.original in paragraph, -r.original))
+        if runs and runs[-1][-1][:2] == (index - 1, best.original - 1) and not draft.gaps[index]:
             runs[-1].append(best)
-        elif best.likeness:
+        else:
             runs.append([best])
     return (_finding(draft, run) for run in runs)
 
@@ -42,10 +64,6 @@ def _finding(draft: Draft, run: list[_Repeat]) -> Finding:
     likeness = min(repeat.likeness for repeat in run)
     verb, words = ("repeats", "the same") if likeness == 1 else ("nearly repeats", "nearly these")
     earlier = f"sentences {original + 1} to {original + length}" * (length > 1)
-    added = max(len(draft.content[own] - draft.content[other]) for own, other, _ in run)
-    hidden = draft.editor.hidden_words
-    loses_nothing = added <= _MOST_WORDS_LOST and all(hidden(a) <= hidden(b) for a, b, _ in run)
-    fix = draft.editor.deletion("Delete the repetition", start, start + length)
     return Finding(
         sentence=start,
         length=length,
@@ -54,58 +72,83 @@ def _finding(draft: Draft, run: list[_Repeat]) -> Finding:
         confidence=round(likeness, 3),
         span=draft.span(start, start + length),
         related=draft.span(original, original + length),
-        fix=fix if loses_nothing else None,
+        fix=_fix(draft, run),
     )
+
+
+def _fix(draft: Draft, run: list[_Repeat]) -> Fix | None:
+    editor, start = draft.editor, run[0].sentence
+    if any(editor.hidden_words(own) - editor.hidden_words(other) for own, other, _ in run):
+        return None
+    is_safe = all(
+        other in draft.paragraphs[own] and editor.is_copy(own, other) and not draft.quoted[own]
+        for own, other, _ in run
+    )
+    # Said again later on, "The remainder is 1" may speak of another division.
+    is_refrain = run[-1].original + 1 < start and all(
+        len(draft.words[repeat.sentence]) <= _LONGEST_REFRAIN for repeat in run
+    )
+    stop = start + len(run)
+    return editor.deletion("Delete the repetition", start, stop, safe=is_safe and not is_refrain)
 
 
 def _likeness(draft: Draft, index: int, earlier: int) -> float:
-    """1 for the same words, and 0 unless the later sentence adds next to nothing."""
-    words, own, other = draft.words[index], draft.content[index], draft.content[earlier]
-    if len(words) < _FEWEST_WORDS or _is_meant(draft, index, earlier):
+    """1 for the same words. Fewer of them, or a phrase moved to the other end, give less."""
+    if len(draft.words[index]) < _FEWEST_WORDS or differ_in_particulars(draft, index, earlier):
         return 0
-    if has_new_code(draft, index, earlier):
-        return 0
-    if words == draft.words[earlier]:
+    if draft.words[index] == draft.words[earlier]:
         return 1
-    if _differs_in_substance(draft, index, earlier) or draft.in_list[index]:  # items are parallel
+    own, other = (_FILLER.sub("", " ".join(draft.words[at])).split() for at in (index, earlier))
+    is_within = Counter(own) <= Counter(other) and LCSseq.similarity(own, 2 * other) == len(own)
+    content = sum(is_content(word, draft.language) for word in own)
+    if not is_within or content < _FEWEST_CONTENT_WORDS or draft.in_list[index]:
         return 0
-    shared = len(own & other)
-    # A word that the text uses elsewhere is more likely a subject of its own than a synonym.
-    added = sum(1 + 0.5 * (draft.content_uses[word] > 1) for word in own - other)
-    kept, covered = shared / (shared + added or 1), shared / (len(other) or 1)
-    in_order = LCSseq.similarity(words, draft.words[earlier]) / len(draft.words[earlier])
-    likeness = (kept + (covered + in_order) / 2) / 2 if covered < 1 else kept
-    least = _LEAST_AFAR if _is_afar(draft, index, earlier) else _LEAST_LIKENESS
-    is_alike = shared >= _FEWEST_CONTENT_WORDS and kept >= _LEAST_KEPT and likeness >= least
-    return 0.95 * likeness if is_alike else 0
+    share = len(own) / len(other)
+    return 0.95 * share if share >= _LEAST_SHARE else 0
 
 
-def _differs_in_substance(draft: Draft, index: int, earlier: int) -> bool:
-    own, other = draft.words[index], draft.words[earlier]
-    return (
-        is_negated(own) != is_negated(other)
-        or are_opposed(own, other)
-        or swap_roles(own, other)
-        or bool(new_particulars(draft, index, earlier))
-        or draft.texts[index].endswith("?") != draft.texts[earlier].endswith("?")
+def _parts(draft: Draft) -> list[int]:
+    """Paragraphs in a row share a number, until a label such as "On Windows:" comes between."""
+    return [
+        *accumulate(
+            int(gap >= Gap.BLOCK or (gap == Gap.PARAGRAPH and not draft.editor.has_stop(index - 1)))
+            for index, gap in enumerate(draft.gaps[:-1])
+        )
+    ]
+
+
+def _is_meant(draft: Draft, parts: list[int], index: int, earlier: int) -> bool:
+    """Parallel steps, warnings, conclusions, quotations and refrains are repeated on purpose."""
+    length, paragraph = len(draft.words[index]), draft.paragraphs[index]
+    if draft.texts[index].endswith(":"):
+        return True
+    if draft.quoted[index] and index - earlier > 1 and length <= _LONGEST_QUOTED_REFRAIN:
+        return True
+    if earlier in paragraph:
+        return False
+    if parts[index] != parts[earlier] and not _are_bullets_of_one_list(draft, index, earlier):
+        return True
+    opening = draft.paragraphs[0]
+    closes_the_circle = earlier in opening and opening.stop < paragraph.start
+    return bool(
+        length <= _LONGEST_REFRAIN
+        or (draft.quoted[index] and draft.quoted[earlier])
+        or (closes_the_circle and paragraph.stop == draft.n and not draft.in_list[index])
+        or _REMINDER.match(draft.texts[paragraph.start])
     )
 
 
-def _is_afar(draft: Draft, index: int, earlier: int) -> bool:
-    return draft.sections[index] != draft.sections[earlier] or index - earlier > _NEAR
-
-
-def _is_meant(draft: Draft, index: int, earlier: int) -> bool:
-    """Quotations, refrains and the standing phrases of a manual are repeated on purpose."""
-    if draft.quoted[index] and index - earlier > 1 and len(draft.words[index]) < _LONGEST_REFRAIN:
-        return True
-    if draft.quoted[index] and draft.quoted[earlier] and earlier not in draft.paragraphs[index]:
-        return True
-    leads_in = draft.texts[index].endswith(":")
-    is_parallel = (
-        _is_afar(draft, index, earlier) or Gap.BLOCK in draft.gaps[earlier + 1 : index + 1]
+def _are_bullets_of_one_list(draft: Draft, index: int, earlier: int) -> bool:
+    """A numbered step may be taken twice, and longer items may each end alike."""
+    document, depth = draft.document, draft.document.block_of(index).depth
+    if not depth or index - earlier > _NEAR:
+        return False
+    blocks = document.blocks[
+        document.sentences[earlier].block : document.sentences[index].block + 1
+    ]
+    return len(draft.paragraphs[index]) == len(draft.paragraphs[earlier]) == 1 and all(
+        block.depth == depth and not block.numbered and not block.continues for block in blocks
     )
-    return leads_in or (is_parallel and len(draft.words[index]) < _FEWEST_WORDS_AFAR)
 
 
 RULE = Rule(
