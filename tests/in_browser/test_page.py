@@ -265,7 +265,7 @@ def test_on_a_phone_undo_and_the_change_are_in_view(page):
     card.locator("blockquote").click()
     expect(page.locator(".at-fault")).to_be_in_viewport()
     card.get_by_role("button", name="Apply").click()
-    expect(draft(page)).not_to_contain_text("about two million")
+    expect(draft(page)).not_to_contain_text("Again, the county")
     expect(draft(page).get_by_text("The rest will have to be borrowed.")).to_be_in_viewport()
     expect(button(page, "Undo")).to_be_in_viewport(ratio=1)
     button(page, "Undo").click()
