@@ -1,6 +1,6 @@
 """Sentence boundaries in GUM's written genres, beside pySBD, sentencex and spaCy's senter.
 
-Each splitter is given one paragraph at a time. The peers are `pip install pysbd sentencex`.
+Each splitter is given one paragraph at a time. pySBD is `pip install pysbd`.
 """
 
 import gzip

@@ -116,7 +116,7 @@ class Model:
 
     @one_blas_thread()
     def score_records(self, records: Sequence[Record]) -> list[Score]:
-        verdicts = self.scorer.verdicts(self.annotate(records), records)
+        verdicts = self.scorer.judge_records(records)
         return [self._score(*pair) for pair in zip(verdicts, records, strict=True)]
 
     @one_blas_thread()
@@ -149,6 +149,7 @@ class Model:
             reason=verdict.reason,
             aspects=dict(verdict.aspects),
             n_sentences=len(verdict.document),
+            language=verdict.document.language,
             signature=self.signature(record),
             warnings=verdict.document.warnings,
         )

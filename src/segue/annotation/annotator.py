@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from segue.annotation.language_check import language_warning
+from segue.annotation.language_check import find_language, labelled, prose_of
 from segue.annotation.mentions import find_mentions
 from segue.annotation.normalise import normalise
 from segue.annotation.parser import Parser, get_parser
@@ -18,7 +18,7 @@ from segue.core.blocks import Kind
 from segue.core.document import Document, Sentence, Token
 from segue.core.errors import SegueError
 from segue.core.limits import MAX_DOCUMENT_CHARACTERS, MAX_PARSED_WORDS
-from segue.languages import Language
+from segue.languages import Language, language_of
 from segue.memory import Codec, remembered
 from segue.progress import steps
 from segue.reading.markup import blocks_of, markup_warnings
@@ -33,27 +33,32 @@ _PARSE = Codec[tuple[Token, ...]](
 
 
 def segment(record: Record, language: Language) -> Document:
-    """The record's sentences, not yet parsed unless they came so."""
-    if record.document is not None:
-        return record.document
+    """The record's sentences and language, for a model of `language`. Nothing is parsed here."""
     size = len(record.text or "") + sum(map(len, record.sentences or ()))
     if size > MAX_DOCUMENT_CHARACTERS:
         raise SegueError(
             f"the text has {size:,} characters, over the limit of {MAX_DOCUMENT_CHARACTERS:,}"
         )
-    if record.text is None:
-        document = _given(record)
+    document, forced = record.document, record.language
+    if document is not None and document.refusal and not language.covers:
+        return document
+    if document is not None and document.language:
+        found: str | None = document.language
+    elif document is not None or record.text is None:
+        document = _given(record) if document is None else document
+        found = find_language(" ".join(document.texts), language, forced)
     else:
-        found = blocks_of(record)
-        blocks = tuple(block for block in found if block.kind != Kind.OMITTED)
+        every = blocks_of(record)
+        blocks = tuple(block for block in every if block.kind != Kind.OMITTED)
+        found = find_language(prose_of(blocks), language, forced)
+        by_line = record.split == "lines"
         document = Document(
-            tuple(split_blocks(blocks, record.text, language, by_line=record.split == "lines")),
+            tuple(split_blocks(blocks, record.text, language_of(forced or found), by_line)),
             markup_warnings(record),
             blocks,
-            tuple(block for block in found if block.kind == Kind.OMITTED),
+            tuple(block for block in every if block.kind == Kind.OMITTED),
         )
-    warning = language_warning(" ".join(s.text for s in document.sentences[:20]), language)
-    return replace(document, warnings=(*document.warnings, warning)) if warning else document
+    return labelled(document, found, language, forced)
 
 
 def _given(record: Record) -> Document:
@@ -83,7 +88,7 @@ class Annotator:
         unparsed = dict.fromkeys(
             sentence.text
             for document in documents
-            if not is_parsed(document)
+            if not (is_parsed(document) or document.refusal)
             for sentence in document.sentences
         )
         texts = list(unparsed)
@@ -101,7 +106,9 @@ class Annotator:
             return replace(sentence, tokens=tokens, mentions=find_mentions(tokens, self.language))
 
         return [
-            replace(
+            document
+            if document.refusal
+            else replace(
                 document,
                 sentences=tuple(annotated(s, was_parsed) for s in steps(document.sentences)),
                 warnings=document.warnings + (() if was_parsed else _cut_warnings(document)),

@@ -1,10 +1,12 @@
-"""Where the sentences of one paragraph end."""
+"""Where the sentences of one paragraph end: by a language's own rules, or else by sentencex."""
 
 import re
 from collections.abc import Iterator
 
+import sentencex
+
 from segue.core.blocks import Span
-from segue.languages import Language
+from segue.languages.language import Language, SentenceRules
 from segue.reading.documents.layout import EMOJI, RAISED_DIGITS
 
 _CLOSER = rf"""["')\]*_\u2019\u201d\u201c\u00bb\u00ab\u2020\u2021]
@@ -32,22 +34,33 @@ _LAST_WORD = re.compile(r"[\w.&\u0300-\u036f]*+$")
 _WORD_BEFORE = re.compile(r"(\w+) $")
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")
 _NO_VOWEL = re.compile(r"[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,4}(?<!mm|hh|rr)")
-_NUMBERING = re.compile(r"(?:\d{1,2}(?:\.\d{1,2})*|(?:Figure|Fig\.|Table|Step) \d{1,2})")
+_NUMBERING = re.compile(r"\d{1,2}(?:\.\d{1,2})*|(?P<caption>\S+) \d{1,2}")
 _CITATION = re.compile(r"\((?:[^().!?]|\. ?(?=[\d,])){1,80}\)(?:[.,;]| [a-z])")
-_SPEAKER = re.compile(
-    r"(?:(?:[A-Z][\w'\u2019-]*\.?|de|van|von)\s){1,4}"
-    r"(?:\w+ly |had )?([a-z]+)\b(?! that|[,:] [\"\u201c])"
-)
+_SPEAKER = r"(?:(?:[A-Z][\w'\u2019-]*\.?|de|van|von)\s){1,4}"
 _GLUED = re.compile(r" ([a-z]{2,})[.!?][A-Z][a-z]*[ ,]")
 _PLAIN_WORD = re.compile(r"[^\W\d_][a-z\u00df-\u00ff]*(?:['\u2019][a-z]+)?[ ,]")
 _SUBJECT_AND_MORE = re.compile(r"\S+ [a-z]")
 _CLOSING_QUOTES = tuple("\"'\u201d\u2019\u00bb\u00ab\u201c")
+_LINE_BREAK_OR_SURROGATE = re.compile("[\n\r\ud800-\udfff]")
 _LONGEST_ABBREVIATION = 16
 _LONGEST_ASIDE = 80
 
 
 def sentence_spans(prose: str, language: Language) -> Iterator[Span]:
-    paragraph = _Paragraph(prose, language)
+    if language.sentence_rules:
+        return _spans_by_rule(prose, language.sentence_rules)
+    return _spans_by_library(prose, language.code)
+
+
+def _spans_by_library(prose: str, code: str) -> Iterator[Span]:
+    for found in sentencex.get_sentence_boundaries(code, _LINE_BREAK_OR_SURROGATE.sub(" ", prose)):
+        text = prose[found["start_index"] : found["end_index"]]
+        start = found["end_index"] - len(text.lstrip())
+        yield start, start + len(text.strip())
+
+
+def _spans_by_rule(prose: str, rules: SentenceRules) -> Iterator[Span]:
+    paragraph = _Paragraph(prose, rules)
     start = 0
     for stop in _STOP.finditer(prose):
         if stop["closers"] is None:
@@ -63,8 +76,8 @@ def sentence_spans(prose: str, language: Language) -> Iterator[Span]:
 
 
 class _Paragraph:
-    def __init__(self, prose: str, language: Language) -> None:
-        self.prose, self.language, self.uncased = prose, language, prose.islower()
+    def __init__(self, prose: str, rules: SentenceRules) -> None:
+        self.prose, self.rules, self.uncased = prose, rules, prose.islower()
         self._omits_spaces: bool | None = None
 
     def plainly_ends_at(self, at: int) -> bool:
@@ -74,8 +87,8 @@ class _Paragraph:
             self.prose[at + 2].isupper()
             and word.isalpha()
             and len(word) > (1 if word.islower() else 5)
-            and (word := word.lower()) not in self.language.titles
-            and word not in self.language.abbreviations
+            and (word := word.lower()) not in self.rules.titles
+            and word not in self.rules.abbreviations
         )
 
     def ends_at(self, stop: re.Match[str], start: int) -> bool:
@@ -96,39 +109,38 @@ class _Paragraph:
         if following[:1].islower():
             return self.uncased and not stop["closers"] and not trails_off
         if stop["closers"].startswith(_CLOSING_QUOTES):
-            speaker = _SPEAKER.match(prose, after)
-            return not (speaker and speaker[1] in self.language.speech_verbs)
+            speaker = re.compile(_SPEAKER + self.rules.speech_clause).match(prose, after)
+            return not (speaker and speaker[1] in self.rules.speech_verbs)
         if trails_off and marks.count(".") in (0, 3):
             return self._ends_at_ellipsis(stop, last_word[0], following)
         return True
 
     def _opens(self, word: str) -> bool:
-        language, lower = self.language, word.lower()
-        return lower in language.sentence_openers or (
-            lower != word and lower in language.capitalised_openers
-        )
+        rules, lower = self.rules, word.lower()
+        return lower in rules.openers or (lower != word and lower in rules.capitalised_openers)
 
     def _ends_at_full_stop(
         self, stop: re.Match[str], start: int, last_word: re.Match[str], next_word: re.Match[str]
     ) -> bool:
-        prose, language = self.prose, self.language
+        prose, rules = self.prose, self.rules
         following, word = next_word[1], last_word[0].lower()
         is_lower = following[:1].islower()
-        if word in language.titles:
+        if word in rules.titles:
             return False
-        if word in language.number_abbreviations and following[:1].isdigit():
+        if word in rules.number_abbreviations and following[:1].isdigit():
             return False
         is_initial = len(word) == 1 and word.islower()
         if is_initial and not is_lower and self._is_label(last_word, next_word):
             return True
         if is_number := word[-1:].isdigit():
             is_listed = prose.endswith(": ", 0, last_word.start()) and word == "1"
-            if is_listed or _NUMBERING.fullmatch(prose, start, stop.start()):
+            label = _NUMBERING.fullmatch(prose, start, stop.start())
+            if is_listed or (label and label["caption"] in (None, *rules.captions)):
                 return False
         if (
             is_initial
-            or (is_number and language.dotted_ordinals and len(word) <= 2)
-            or word in language.abbreviations
+            or (is_number and rules.dotted_ordinals and len(word) <= 2)
+            or word in rules.abbreviations
             or ("." in word and _DOTTED.fullmatch(word))
             or (len(word) <= 5 and _NO_VOWEL.fullmatch(last_word[0]))
         ):
@@ -154,14 +166,15 @@ class _Paragraph:
             return False
         if letter[0].islower():
             return letter[0] in "ijkxyz"
-        is_pronoun = letter[0] == "I" and before[1].islower() and before[1] != "by"
-        return is_pronoun or before[1].lower() in self.language.lettered_nouns
+        pattern = self.rules.letter_as_word
+        is_word = bool(pattern and re.fullmatch(pattern, before[0] + letter[0]))
+        return is_word or before[1].lower() in self.rules.lettered_nouns
 
     def _ends_at_ellipsis(self, stop: re.Match[str], word: str, following: str) -> bool:
         at = stop.start()
         if before := _WORD_BEFORE.search(self.prose, max(at - _LONGEST_ABBREVIATION, 0), at):
             word = before[1]
-        if stop["closers"].startswith("]") or word.lower() in self.language.dangling_words:
+        if stop["closers"].startswith("]") or word.lower() in self.rules.dangling_words:
             return False
         return self._opens(following) or bool(_SUBJECT_AND_MORE.match(self.prose, stop.end()))
 

@@ -30,7 +30,12 @@ class Parser:
     def __init__(self, language: Language, pipeline: str | None, named_entities: bool) -> None:
         import spacy
 
-        location = pipeline or pipeline_of(language.pipeline)
+        location = pipeline or (language.pipeline and pipeline_of(language.pipeline))
+        if not location:
+            raise SetupError(
+                f"Segue has no parser of its own for {language.name}: install a spaCy pipeline "
+                "with Universal Dependencies labels, and name it with --pipeline"
+            )
         try:
             self._nlp = spacy.load(
                 location, exclude=["senter", *([] if named_entities else ["ner"])]
@@ -48,7 +53,7 @@ class Parser:
             if not probe.has_annotation(annotation):
                 raise SetupError(
                     f"the spaCy pipeline {location!r} gives no {meaning}; Segue needs a parser "
-                    f"and a tagger, such as those of {language.pipeline}"
+                    "and a tagger, such as those of en_core_web_sm"
                 )
         self._rules = WordRules(self._nlp) if WordRules.suit(self._nlp) else None
         _multiply_with_numpy(self._nlp)

@@ -43,6 +43,8 @@ class Assessment(ABC):
     @property
     def reason(self) -> str | None:
         """Why the text has no score, if it has none."""
+        if self.document.refusal:
+            return self.document.refusal.value
         if len(self.document) >= 2:
             return None
         return "one sentence has no links to judge" if self.document else "the text is empty"
@@ -123,7 +125,7 @@ class Assessment(ABC):
 
 
 class EmptyAssessment(Assessment):
-    """Of a text with under two sentences, where there is nothing to judge."""
+    """Of a text with under two sentences, or one that was refused: nothing to judge."""
 
     def totals(self, orders: Ints) -> Floats:
         return np.zeros(len(orders))

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from itertools import pairwise
 from typing import NamedTuple, Self
 
@@ -22,6 +22,13 @@ class Role(IntEnum):
     @property
     def symbol(self) -> str:
         return ROLE_SYMBOLS[self]
+
+
+class Refusal(StrEnum):
+    """Why a text gets no score, however long it is. Each is also a result's `reason`."""
+
+    OTHER_LANGUAGE = "the text is in a language that this model does not read"
+    NO_LANGUAGE = "the text is in no language"
 
 
 ROLE_SYMBOLS = "-XOS"
@@ -105,6 +112,10 @@ class Document:
     """The running text in order. Empty if the sentences came as a list, or were reordered."""
     omitted: tuple[Block, ...] = ()
     """What the source holds besides: menus, footnotes, comments."""
+    language: str | None = None
+    """Its ISO 639 code, once that is found. Text in no language has none."""
+    refusal: Refusal | None = None
+    """Set if the model cannot judge it."""
 
     def __len__(self) -> int:
         return len(self.sentences)

@@ -31,6 +31,8 @@ class Score:
     """Flow, wording and repetition, each as the score that the text would get if the others were
     typical. Empty for a model that does not tell them apart."""
     n_sentences: int
+    language: str | None = None
+    """The text's ISO 639 code, as it was detected or given. None if it is in no language."""
     signature: str
     """Names all that decides the number."""
     warnings: tuple[str, ...] = ()
@@ -50,6 +52,8 @@ class Ordering:
     sentences: list[str]
     """The sentences, or the paragraphs, in that order."""
     score: float | None = None
+    reason: str | None = None
+    """Why the model could not judge the text, which then keeps the order that it came in."""
     method: str = "model"
     candidates: list[Candidate] = field(default_factory=list)
     """The best orders, if several were asked for."""
@@ -57,6 +61,7 @@ class Ordering:
     """With source documents: for each placed sentence, the source sentences behind it."""
     rewritten: str | None = field(default=None, repr=False)
     """The whole document in that order and its own markup, if it is plain text or Markdown."""
+    language: str | None = None
     signature: str
     warnings: tuple[str, ...] = ()
 

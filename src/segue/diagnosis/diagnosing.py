@@ -15,7 +15,7 @@ from segue.progress import track
 
 def diagnose(draft: Draft, rules: Collection[str] | None = None) -> list[Finding]:
     """The findings of the rules with these ids, or of the default ones, in the text's order."""
-    if not draft.n:
+    if not draft.n or draft.document.refusal:
         return []
     chosen = named_rules(["default"]) if rules is None else rules
     _warn_if_none_can_run(draft, chosen)

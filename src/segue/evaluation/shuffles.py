@@ -117,17 +117,21 @@ def _measure_documents(
     model: Model, protocol: Protocol, documents: Sequence[Document], records: Sequence[Record]
 ) -> list[Counts]:
     # Permutations have no paragraphs, so the original may not have the benefit of its own.
-    documents = [document.reordered(range(len(document))) for document in documents]
+    records = [
+        replace(record, document=document.reordered(range(len(document))))
+        for record, document in zip(records, documents, strict=True)
+    ]
     measured = []
-    for record, assessment in zip(records, model.scorer.assess(documents, records), strict=True):
+    for record, assessment in zip(records, model.assess_records(records), strict=True):
         document = assessment.document
         counts: Counts = {}
-        if len(document) >= 2:
+        if not assessment.reason:
             kind, count, seed = protocol.permutations, protocol.n_permutations, protocol.seed
             permutations = permutations_for(document, record.permutations, kind, count, seed)
             counts = ranking_counts(assessment, permutations, protocol.tasks)
-        if "ordering" in protocol.tasks and 2 <= len(document) <= MAX_SENTENCES_TO_ORDER:
-            found = model.order_records([replace(record, document=document)], OrderOptions())[0]
+        can_order = not assessment.reason and len(document) <= MAX_SENTENCES_TO_ORDER
+        if "ordering" in protocol.tasks and can_order:
+            found = model.order_records([record], OrderOptions())[0]
             counts |= ordering_counts(found.sentences, document.texts)
         measured.append(counts)
     return measured

@@ -1,6 +1,6 @@
 """German. spaCy's pipeline has the labels of the TIGER treebank."""
 
-from segue.languages.language import Language, words
+from segue.languages.language import Language, SentenceRules, words
 from segue.pretrained.rows import spacy_package
 
 _CONNECTIVES = {
@@ -13,6 +13,25 @@ _CONNECTIVES = {
     "temporal": "dann, danach, später, anschließend, daraufhin, schließlich, inzwischen, seitdem, "
     "seither, zuvor, vorher, gleichzeitig, zugleich, bald, zuletzt, damals, am ende",
 }
+
+_SENTENCE_RULES = SentenceRules(
+    titles=words(
+        "dr prof hr hrn fr st hl bzw ca vgl sog ggf evtl inkl exkl zzgl bspw insb geb gest gem "
+        "z.b d.h u.a v.a z.t i.d.r lat engl franz frz griech ital dt ehem dipl ing"
+    ),
+    abbreviations=words(
+        "usw etc chr jh jhd jahrh mio mill mrd tsd str co hrsg aufl std min sek ff jr sen jan feb "
+        "apr aug sep sept okt nov dez"
+    ),
+    number_abbreviations=words("nr abs art abb bd kap tab tel rd max"),
+    openers=words(
+        "der die das den dem des ein eine einen einem einer er sie es wir ich man dies diese "
+        "dieser dieses sein seine ihr ihre aber doch dann danach dort da damit deshalb daher so "
+        "auch in im am an auf aus bei mit nach seit von vor für zu zum als wenn wer was wie viele "
+        "heute später außerdem"
+    ),
+    dotted_ordinals=True,
+)
 
 GERMAN = Language(
     code="de",
@@ -31,22 +50,7 @@ GERMAN = Language(
         megabytes=38,
         licence="MIT",
     ),
-    titles=words(
-        "dr prof hr hrn fr st hl bzw ca vgl sog ggf evtl inkl exkl zzgl bspw insb geb gest gem "
-        "z.b d.h u.a v.a z.t i.d.r lat engl franz frz griech ital dt ehem dipl ing"
-    ),
-    abbreviations=words(
-        "usw etc chr jh jhd jahrh mio mill mrd tsd str co hrsg aufl std min sek ff jr sen jan feb "
-        "apr aug sep sept okt nov dez"
-    ),
-    number_abbreviations=words("nr abs art abb bd kap tab tel rd max"),
-    sentence_openers=words(
-        "der die das den dem des ein eine einen einem einer er sie es wir ich man dies diese "
-        "dieser dieses sein seine ihr ihre aber doch dann danach dort da damit deshalb daher so "
-        "auch in im am an auf aus bei mit nach seit von vor für zu zum als wenn wer was wie viele "
-        "heute später außerdem"
-    ),
-    dotted_ordinals=True,
+    sentence_rules=_SENTENCE_RULES,
     function_words=words(
         "der die das den dem des und ist sind nicht ein eine einen einem einer zu von mit sich auf "
         "für im auch es er sie wir ich wird werden wurde hat haben dass aus bei nach wie oder aber"

@@ -4,12 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
 from types import MappingProxyType
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 from segue.annotation.annotator import Annotator, is_parsed, segment
 from segue.annotation.entity_grid import GridOptions
 from segue.core.arrays import Floats
-from segue.core.assessment import Assessment
+from segue.core.assessment import Assessment, EmptyAssessment
 from segue.core.document import Document
 from segue.core.errors import SetupError
 from segue.core.lazy import cached_property
@@ -22,6 +22,8 @@ from segue.progress import steps
 from segue.reading.markup import overrides_auto
 from segue.reading.record import Record
 from segue.version import __version__
+
+Judged = TypeVar("Judged")
 
 
 class Verdict(NamedTuple):
@@ -69,7 +71,8 @@ class Scorer(ABC):
     @property
     def pretrained(self) -> list[Pretrained]:
         """All that it fetches. `segue fetch` gets these, and a saved model records them."""
-        return [self.language.pipeline] if self.needs_parse and not self.pipeline else []
+        own = self.language.pipeline
+        return [own] if own and self.needs_parse and not self.pipeline else []
 
     @property
     def embed(self) -> Callable[[Sequence[str]], Floats] | None:
@@ -85,7 +88,13 @@ class Scorer(ABC):
         return self.annotator.annotate(documents) if self.needs_parse else documents
 
     def assess_records(self, records: Sequence[Record]) -> list[Assessment]:
-        return self.assess(self.annotate(records), records)
+        return _unless_refused(self.assess, EmptyAssessment, self.annotate(records), records)
+
+    def judge_records(self, records: Sequence[Record]) -> list[Verdict]:
+        def refused(document: Document) -> Verdict:
+            return Verdict.of(EmptyAssessment(document))
+
+        return _unless_refused(self.verdicts, refused, self.annotate(records), records)
 
     def for_ordering(self) -> "Scorer":
         """Itself, unless it learns something from the written order that must not leak."""
@@ -118,3 +127,15 @@ class Scorer(ABC):
     @cached_property
     def _fingerprint(self) -> str:
         return self.state.fingerprint()
+
+
+def _unless_refused(
+    judge: Callable[[Sequence[Document], Sequence[Record]], list[Judged]],
+    refuse: Callable[[Document], Judged],
+    documents: Sequence[Document],
+    records: Sequence[Record],
+) -> list[Judged]:
+    """A model never sees a text in a language that it does not read."""
+    kept = [index for index, document in enumerate(documents) if not document.refusal]
+    judged = iter(judge([documents[i] for i in kept], [records[i] for i in kept]) if kept else ())
+    return [refuse(document) if document.refusal else next(judged) for document in documents]

@@ -69,7 +69,9 @@ def _by_model(
     """The `model` method, and `auto`, which adds the sources if there are any."""
     warnings = assessment.document.warnings
     support: list[list[Support]] = []
-    if options.method == "auto" and record.documents and items:
+    if refusal := items.document.refusal:
+        orders = np.argsort(items.given_at)[None]
+    elif options.method == "auto" and record.documents and items:
         cluster = build_cluster(record.documents, model.language)
         warnings += tuple(f"{fault} (it was taken as undated)" for fault in cluster.date_faults)
         if cluster.texts:
@@ -78,7 +80,7 @@ def _by_model(
             orders = best_orders(tables, options.best, first=first, last=last)
         else:
             warnings += (f"{_EMPTY_SOURCES}, so the model alone gave the order",)
-    if not support:
+    if not (support or refusal):
         orders = search(assessment, items, options)
     scores = assessment.scores(items.sentence_orders(orders))
     candidates = [
@@ -90,6 +92,8 @@ def _by_model(
         order=candidates[0].order,
         sentences=[items.texts[item] for item in orders[0]],
         score=candidates[0].score,
+        reason=refusal and refusal.value,
+        language=items.document.language,
         method="auto" if support else "model",
         candidates=candidates if options.best > 1 else [],
         support=[support[item] for item in orders[0]] if support else [],
@@ -126,6 +130,7 @@ def _by_sources(model: Judge, record: Record, items: Items, options: OrderOption
         method=method,
         candidates=[Candidate(order=given, score=None)] if options.best > 1 else [],
         support=[support[item] for item in order],
+        language=items.document.language,
         signature=f"method:{method}|lang:{model.language.code}|segue:{__version__}",
         warnings=items.document.warnings + tuple(note for note, due in notes.items() if due),
     )

@@ -62,7 +62,8 @@ def find_items(record: Record, language: Language, paragraphs: bool = False) -> 
         texts = document.texts
     elif record.sentences is not None or (record.text is not None and record.split == "lines"):
         texts = document.texts  # each given string is a paragraph
-        split = (segment(Record(text=text), language).sentences for text in texts)
+        given = (Record(text=text, language=document.language) for text in texts)
+        split = (segment(paragraph, language).sentences for paragraph in given)
         parts = [list(own or [whole]) for own, whole in zip(split, document.sentences, strict=True)]
     else:
         parts = [list(part) for _, part in groupby(document.sentences, key=lambda s: s.paragraph)]

@@ -35,7 +35,9 @@ class Outline:
                 for number, unit in enumerate(units)
                 for item in unit
                 for index in self.items[item]
-            )
+            ),
+            language=self.document.language,
+            refusal=self.document.refusal,
         )
 
     def reordered(self, order: Sequence[int]) -> Document:

@@ -129,6 +129,7 @@ def _by_parts(model: Judge, record: Record, outline: Outline, options: OrderOpti
         order=orders[0],
         sentences=[outline.text_of(item) for item in orders[0]],
         score=scores[0],
+        language=outline.document.language,
         candidates=candidates if options.best > 1 else [],
         support=[support.get(item, []) for item in orders[0]] if support else [],
         signature=model.signature(record) if is_scored else like.signature,

@@ -73,6 +73,8 @@ class Record:
     """The turns that the text answers, oldest first."""
     turns: tuple[Turn, ...] = ()
     """If it is a chat, its turns. `text` is the last."""
+    language: str | None = None
+    """The code of the language that the user says it is in. Without one, it is detected."""
 
 
 @dataclass(frozen=True)

@@ -86,9 +86,16 @@ _FIX = _or_null(
     _object(title=_STRING, edits=_list(_object(start=_INTEGER, end=_INTEGER, text=_STRING)))
 )
 _ERROR = _object("error", id=_ID, error=_STRING)
-_COMMON = {"id": _ID, "score": _SCORE, "signature": _STRING, "warnings": _list(_STRING)}
+_COMMON = {
+    "language": {"type": ["string", "null"]},
+    "reason": _REASON,
+    "id": _ID,
+    "score": _SCORE,
+    "signature": _STRING,
+    "warnings": _list(_STRING),
+}
 _ASPECTS = {"type": "object", "additionalProperties": {"type": "number"}}
-_SCORED = {**_COMMON, "reason": _REASON, "aspects": _ASPECTS, "n_sentences": _INTEGER}
+_SCORED = {**_COMMON, "aspects": _ASPECTS, "n_sentences": _INTEGER}
 SCORE_ROW = _object("id score n_sentences signature", **_SCORED)
 ORDER_ROW = _object(
     "id order sentences",
