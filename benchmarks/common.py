@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from recipes.parse_cache import parsed
+from recipes.cache import parsed
 from recipes.prose import Split, read_prose, windows_of
 from segue.batch.isolation import good_records
 from segue.reading.paths import read_records

@@ -15,8 +15,8 @@ import segue
 from benchmarks.common import arguments, corpus, print_table
 from benchmarks.german import commentaries
 from benchmarks.grid import CORPORA
+from recipes.cache import parsed
 from recipes.german import excerpts
-from recipes.parse_cache import parsed
 from segue.annotation.entity_grid import GridOptions
 from segue.core.document import Document
 from segue.evaluation.shuffles import Protocol, measure, significance, summarise

@@ -15,8 +15,8 @@ import numpy as np
 
 import segue
 from benchmarks.common import arguments, print_table, with_parses
+from recipes.cache import parsed
 from recipes.german import excerpts
-from recipes.parse_cache import parsed
 from segue.annotation.fields import find_fields
 from segue.batch.isolation import good_records
 from segue.evaluation.shuffles import Protocol, measure, significance, summarise

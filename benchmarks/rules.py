@@ -18,8 +18,9 @@ from scipy.stats import binomtest, chi2
 
 import segue
 from benchmarks.common import print_table
+from recipes.cache import disk_cache
 from recipes.rules.documents import Source, passage_of, read_sources
-from recipes.rules.fitting import arguments, kept_readings
+from recipes.rules.fitting import arguments
 from recipes.rules.planting import KINDS, RULE_OF, Planted, Planter
 from segue.core.findings import Finding
 from segue.diagnosis.rules import all_rules, named_rules
@@ -162,7 +163,7 @@ def main() -> None:
     def gets_a_move(sentences: list[str]) -> bool:
         return any(f.to is not None for f in find(Record(sentences=tuple(sentences))))
 
-    with kept_readings(args.cache):
+    with disk_cache():
         if "untouched" in parts:
             untouched(find, sources, args.show)
         if "planted" in parts:

@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 
 import segue
+from recipes.cache import parsed
 from recipes.grid import bundle
-from recipes.parse_cache import parsed
 from recipes.prose import Split, read_prose
 from segue.core.document import Document
 from segue.models.german.scorer import GermanScorer

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 import segue
-from recipes.parse_cache import parsed
+from recipes.cache import parsed
 from recipes.prose import read_prose
 from segue.core.document import Document
 from segue.model import build

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rapidfuzz.distance import Indel
 
-from recipes.parse_cache import parsed
+from recipes.cache import parsed
 from recipes.prose import Split
 from segue.annotation.discourse.parser import SENSES
 from segue.batch.isolation import good_records

@@ -14,7 +14,7 @@ import segue
 from benchmarks.common import arguments, print_table
 from benchmarks.default import behaviour, orders, people, speed
 from benchmarks.default.run import Run
-from recipes.default.kept import keeping_readings
+from recipes.cache import disk_cache
 
 PARTS = {
     "people": (("Spearman with people", "texts", "default", "light", "length"), people.ratings),
@@ -39,7 +39,7 @@ def main() -> None:
     run = Run(chosen.data, chosen.scale, [segue.load("default"), segue.load("light")])
     for part in chosen.parts:
         header, rows = PARTS[part]
-        with nullcontext() if part == "speed" else keeping_readings():
+        with nullcontext() if part == "speed" else disk_cache():
             print_table(header, rows(run))
 
 

@@ -48,7 +48,7 @@ def _seconds(work: Callable[[], object]) -> float:
     """The best of a few runs, with nothing remembered from the one before."""
     times = []
     for _ in range(_REPEATS):
-        language_model().forget()
+        language_model(SMOLLM).forget()
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)
@@ -63,7 +63,7 @@ def _beside_pytorch(page: list[str]) -> list[object]:
     network = AutoModelForCausalLM.from_pretrained(
         SMOLLM.name, revision=SMOLLM.revision, dtype=torch.float32
     )
-    tokens = language_model().tokens(" ".join(page))[:_SEQUENCE]
+    tokens = language_model(SMOLLM).tokens(" ".join(page))[:_SEQUENCE]
 
     @torch.inference_mode()
     def theirs() -> object:
@@ -71,7 +71,7 @@ def _beside_pytorch(page: list[str]) -> list[object]:
         log_odds = network(torch.tensor([tokens])).logits.log_softmax(-1)
         return (log_odds.exp() * log_odds).sum(-1)
 
-    ours, peer = _seconds(lambda: language_model().read([(tokens,)])), _seconds(theirs)
+    ours, peer = _seconds(lambda: language_model(SMOLLM).read([(tokens,)])), _seconds(theirs)
     rate = f"{peer / ours:.2f} ({len(tokens) / ours:.0f} tokens/s on {thread_count()} threads)"
     return ["the language model's rate, as a multiple of PyTorch's", rate]
 
@@ -91,7 +91,7 @@ def _peak_memory(sentences: list[str]) -> list[object]:
 def _beside_floats(run: Run) -> Rows:
     rated, default = read_rated(run.data, "openmeva-roc", run.size(20)), run.models[0]
     integers = scores(default, rated.records)
-    exact = LanguageModel(exact=True)
+    exact = LanguageModel(SMOLLM, exact=True)
     with patch("segue.models.default.scorer.language_model", lambda: exact):
         floats = scores(default, rated.records)
     figures = f"{rated.spearman(integers):.3f}; {rated.spearman(floats):.3f}"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recipes.parse_cache import parsed
+from recipes.cache import parsed
 from segue.annotation.coreference.profiles import children_of, noun_phrase
 from segue.annotation.mentions import ancestry
 from segue.annotation.normalise import normalise

@@ -14,8 +14,8 @@ from pathlib import Path
 
 import numpy as np
 
+from recipes.cache import disk_cache
 from recipes.default import bands, probing, scaling
-from recipes.default.kept import keeping_readings
 from recipes.default.lessons import lessons
 from recipes.default.measuring import Contrast, Measurer, vector
 from recipes.default.mixing import Comparisons, fit_weights, rated_pairs
@@ -38,6 +38,7 @@ from segue.models.default.weighing import Weighing
 from segue.models.light.order_odds import PARTS, fit_order_weights
 from segue.models.storage import BUNDLED, ModelState, write_model
 from segue.pretrained.decoder.language_model import language_model
+from segue.pretrained.rows import SMOLLM
 from segue.reading.record import Record
 
 Lessons = list[tuple[str, list[Variant]]]
@@ -142,8 +143,10 @@ def main() -> None:
     warnings.simplefilter("ignore", SegueWarning)
     prose = [(passage.source.id, copies) for passage, copies in lessons(data, "train")]
     taught = {"prose": prose, "written": written_lessons()}
-    with keeping_readings():
-        measurer = Measurer(*probing.fit_probes(list(examples(taught)), Reader(language_model())))
+    with disk_cache():
+        measurer = Measurer(
+            *probing.fit_probes(list(examples(taught)), Reader(language_model(SMOLLM)))
+        )
         weighing = replace(fit_mix(measurer, taught), order_weights=fit_orders(measurer, taught))
         weighing, calibration = fit_scales(measurer, weighing, data)
     state = ModelState(

@@ -16,7 +16,7 @@ from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
 
 import segue
-from recipes.default.kept import keeping_readings
+from recipes.cache import disk_cache
 from recipes.default.passages import passages, seeded, sources
 from segue.core.results import UNEVEN_FROM
 from segue.models.calibration import SHUFFLED_SCORE, TYPICAL_SCORE
@@ -58,7 +58,7 @@ def refit(data: Path) -> None:
         for passage in islice(passages(own, FEWEST, MOST), PASSAGES_A_FILE)
     ]
     shuffles = [[text[at] for at in seeded(text[0]).permutation(len(text))] for text in texts]
-    with keeping_readings():
+    with disk_cache():
         records = [Record(sentences=tuple(text)) for text in texts + shuffles]
         assessed = cast(list[DefaultAssessment], segue.load("default").assess_records(records))
         real, calibration = assessed[: len(texts)], assessed[0].calibration

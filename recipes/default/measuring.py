@@ -18,6 +18,7 @@ from segue.models.light.assessment import LightAssessment
 from segue.models.light.evidence import Columns
 from segue.models.registry import load_scorer
 from segue.pretrained.decoder.language_model import language_model
+from segue.pretrained.rows import SMOLLM
 from segue.reading.record import Record
 
 
@@ -31,7 +32,7 @@ class Contrast(NamedTuple):
 class Measurer:
     def __init__(self, probes: Probes, held_out: Sequence[Probes]) -> None:
         self.probes, self.held_out = probes, held_out
-        self.light, self.reader = load_scorer("light"), Reader(language_model())
+        self.light, self.reader = load_scorer("light"), Reader(language_model(SMOLLM))
 
     def evidence(self, record: Record, work: str | None = None) -> ContextEvidence:
         """`work` names the text if the probes were fitted on it."""

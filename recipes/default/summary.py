@@ -12,7 +12,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from recipes.default.kept import keeping_readings
+from recipes.cache import disk_cache
 from recipes.default.rated import Rated, read_rated
 from recipes.light.summary import FOLDS, RATED_SHUFFLED, RATED_TYPICAL, fit
 from segue.core.arrays import Floats
@@ -77,7 +77,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     rated, settings = read_rated(parser.parse_args().data, "summeval"), {}
-    with keeping_readings():
+    with disk_cache():
         for with_source, name in CONDITIONS.items():
             settings[name], predicted = fit_condition(rated, with_source)
             print(f"{name}: Spearman within article {rated.spearman(predicted, True):.3f}")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from recipes.parse_cache import parsed
+from recipes.cache import parsed
 from recipes.prose import Text, read_prose, whole_works
 from segue.core.document import Document
 from segue.models.light import mixing

@@ -14,7 +14,7 @@ import numpy as np
 from scipy.optimize import nnls
 from scipy.stats import kendalltau, spearmanr
 
-from recipes.parse_cache import parsed
+from recipes.cache import parsed
 from segue.core.arrays import Floats, Ints
 from segue.models.calibration import Calibration
 from segue.models.light.reweighing import Groups

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import segue
+from recipes.cache import disk_cache
 from recipes.rules.documents import Source, passage_of, read_sources
 from recipes.rules.fitting import (
     FALSE_ALARMS,
@@ -24,14 +25,13 @@ from recipes.rules.fitting import (
     draft_of,
     fit_linear,
     is_cure,
-    kept_readings,
     save,
     threshold_for,
 )
 from recipes.rules.planting import Planter
 from recipes.rules.tables import WORDS
 from segue.diagnosis.draft import Draft
-from segue.diagnosis.judging import READ_A_SENTENCE, Judge
+from segue.diagnosis.judging import READ_A_SENTENCE, Classifier
 from segue.model import Model
 
 
@@ -116,7 +116,7 @@ def examples_of(
     return examples
 
 
-def fitted(rule: str, examples: Examples, thousands: float) -> Judge:
+def fitted(rule: str, examples: Examples, thousands: float) -> Classifier:
     judge, spots, weights = fit_linear(examples, COST), examples.spots, examples.weights
     proposing, screen = np.vstack(examples.rows)[:, examples.names.index("tables")], -np.inf
     if SEARCHES[rule].tables:
@@ -130,7 +130,7 @@ def fitted(rule: str, examples: Examples, thousands: float) -> Judge:
 
 def main() -> None:
     args, model = arguments(__doc__).parse_args(), segue.load("default")
-    with kept_readings(args.cache):
+    with disk_cache():
         for rule, plan in PLANS.items():
             sources = list(islice(read_sources(args.data, "dev", WORDS), plan.documents))
             thousands = sum(source.words for source in sources) / 1000

@@ -2,15 +2,13 @@
 
 import argparse
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from diskcache import Cache
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
@@ -18,14 +16,11 @@ from sklearn.neural_network import MLPClassifier
 from recipes.rules.documents import Source
 from recipes.rules.planting import RULE_OF, Planted
 from segue.core.arrays import Floats
-from segue.core.cache import cache_folder
 from segue.diagnosis.draft import Draft
-from segue.diagnosis.judging import WEIGHTS, Features, Judge, Search, judges
+from segue.diagnosis.judging import WEIGHTS, Classifier, Features, Search, judges
 from segue.diagnosis.placements import Placement
 from segue.diagnosis.rules import all_rules
-from segue.memory import remembering
 from segue.model import Model
-from segue.threads import one_blas_thread
 
 _MODULES = (import_module(rule.check.__module__) for rule in all_rules().values())
 SEARCHES: dict[str, Search[Any]] = {
@@ -48,17 +43,7 @@ FALSE_ALARMS = {
 def arguments(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--data", type=Path, required=True, help="the folder of corpora")
-    parser.add_argument("--cache", type=Path, default=cache_folder() / "rules")
     return parser
-
-
-@contextmanager
-def kept_readings(folder: Path) -> Iterator[None]:
-    """Parses, vectors and the language model's readings stay on disk. None of them depends on
-    what a recipe fits, so a second run reads only what is new."""
-    store = Cache(folder, size_limit=2**33, sqlite_synchronous=0)
-    with store, remembering(store, "bundled"), one_blas_thread():
-        yield
 
 
 class Spot(NamedTuple):
@@ -88,7 +73,7 @@ class Examples:
         self.spots += spots
         self.weights += [weight] * len(labels)
 
-    def odds(self, judge: Judge) -> Floats:
+    def odds(self, judge: Classifier) -> Floats:
         return judge.odds(dict(zip(self.names, np.vstack(self.rows).T, strict=True)))
 
 
@@ -111,7 +96,7 @@ def is_cure(rule: str, planted: Planted, sound: Draft, candidate: Any) -> bool:
     return (candidate.gap_before, candidate.gap_after) == tuple(sound.gaps[[to, to + length]])
 
 
-def fit_networks(examples: Examples, penalty: float) -> Judge:
+def fit_networks(examples: Examples, penalty: float) -> Classifier:
     """The mean of a few small networks, which is one wider network."""
     inputs, mean, scale = _standardised(examples)
     hidden, weights, constant = [], [], 0.0
@@ -132,16 +117,16 @@ def fit_networks(examples: Examples, penalty: float) -> Judge:
         weights.append(network.coefs_[1][:, 0] / _NETWORKS)
         constant += network.intercepts_[1][0] / _NETWORKS
     flat = np.concatenate([np.zeros(len(mean)), [constant], *weights])
-    return Judge(examples.names, np.hstack(hidden), flat)
+    return Classifier(examples.names, np.hstack(hidden), flat)
 
 
-def fit_linear(examples: Examples, cost: float) -> Judge:
+def fit_linear(examples: Examples, cost: float) -> Classifier:
     inputs, mean, scale = _standardised(examples)
     shares = np.array(examples.weights) / np.mean(examples.weights)
     fitted = LogisticRegression(C=cost, max_iter=500).fit(inputs, examples.labels, shares)
     weights = fitted.coef_[0] / scale
     constant = fitted.intercept_[0] - mean @ weights
-    return Judge(examples.names, np.zeros((len(mean) + 1, 0)), np.append(weights, constant))
+    return Classifier(examples.names, np.zeros((len(mean) + 1, 0)), np.append(weights, constant))
 
 
 def threshold_for(
@@ -156,12 +141,12 @@ def threshold_for(
     return float(np.interp(allowed, np.cumsum(counts) - counts / 2, alarms))
 
 
-def with_threshold(judge: Judge, examples: Examples, allowed: float) -> Judge:
+def with_threshold(judge: Classifier, examples: Examples, allowed: float) -> Classifier:
     odds = examples.odds(judge)
     return replace(judge, threshold=threshold_for(odds, examples.spots, examples.weights, allowed))
 
 
-def save(fitted: dict[str, Judge]) -> None:
+def save(fitted: dict[str, Classifier]) -> None:
     arrays = {
         f"{key}/{part}": np.asarray(value)
         for key, judge in sorted((judges() | fitted).items())

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 import segue
+from recipes.cache import disk_cache
 from recipes.rules.documents import Source, passage_of, read_sources
 from recipes.rules.fitting import (
     FALSE_ALARMS,
@@ -21,7 +22,6 @@ from recipes.rules.fitting import (
     draft_of,
     fit_networks,
     is_cure,
-    kept_readings,
     save,
     with_threshold,
 )
@@ -99,7 +99,7 @@ def main() -> None:
     args, model = parser.parse_args(), segue.load("light")
     train = list(islice(read_sources(args.data, "train", WORDS), args.train))
     dev = list(islice(read_sources(args.data, "dev", WORDS), args.dev))
-    with kept_readings(args.cache):
+    with disk_cache():
         learning, checking = examples_of(model, train, False), examples_of(model, dev, True)
     thousands = sum(source.words for source in dev) / 1000
     save(

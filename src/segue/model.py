@@ -19,7 +19,7 @@ from segue.diagnosis.diagnosing import diagnose
 from segue.diagnosis.draft import Draft
 from segue.diagnosis.explaining import explain
 from segue.models.registry import build_scorer, load_scorer
-from segue.models.scorer import Scorer, Verdict
+from segue.models.scorer import Scored, Scorer
 from segue.models.storage import ModelState, write_model
 from segue.ordering.options import OrderOptions
 from segue.ordering.structure import order_records
@@ -116,13 +116,13 @@ class Model:
 
     @one_blas_thread()
     def score_records(self, records: Sequence[Record]) -> list[Score]:
-        verdicts = self.scorer.judge_records(records)
-        return [self._score(*pair) for pair in zip(verdicts, records, strict=True)]
+        results = self.scorer.score_records(records)
+        return [self._score(*pair) for pair in zip(results, records, strict=True)]
 
     @one_blas_thread()
     def explain_records(self, records: Sequence[Record]) -> list[Explanation]:
         return [
-            explain(own, Draft(own, record, self.language), self._score(Verdict.of(own), record))
+            explain(own, Draft(own, record, self.language), self._score(Scored.of(own), record))
             for own, record in zip(self.assess_records(records), records, strict=True)
         ]
 
@@ -142,16 +142,16 @@ class Model:
     def _orderer(self) -> Scorer:
         return self.scorer.for_ordering()
 
-    def _score(self, verdict: Verdict, record: Record) -> Score:
+    def _score(self, result: Scored, record: Record) -> Score:
         return Score(
             id=record.id,
-            score=verdict.score,
-            reason=verdict.reason,
-            aspects=dict(verdict.aspects),
-            n_sentences=len(verdict.document),
-            language=verdict.document.language,
+            score=result.score,
+            reason=result.reason,
+            aspects=dict(result.aspects),
+            n_sentences=len(result.document),
+            language=result.document.language,
             signature=self.signature(record),
-            warnings=verdict.document.warnings,
+            warnings=result.document.warnings,
         )
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -22,7 +22,7 @@ class Disagreeing(EmptyAssessment):
         super().__init__(ITEMS.document)
         self.budget, self.favourite, self.judged = budget, favourite, 0
 
-    def tables(self):
+    def tables(self, effort=0):
         return Tables.of(4, before=np.triu(np.ones((4, 4)), 1) * [[9], [3], [1], [0]])
 
     def rough_totals(self, orders):
@@ -30,7 +30,7 @@ class Disagreeing(EmptyAssessment):
 
     def totals(self, orders):
         self.judged += len(orders)
-        return (orders == self.favourite).all(axis=1).astype(float)
+        return 10.0 * (orders == self.favourite).all(axis=1)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ def project(tmp_path, monkeypatch):
     (root / ".git").mkdir(parents=True)
     (root / "segue.toml").write_text('model = "fast"\n')
     monkeypatch.chdir(root)
-    monkeypatch.setattr("segue.linting.cache.cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr("segue.caching.cache_folder", lambda: tmp_path / "cache")
 
     def write(name, text=f"# Bees\n\n{BEES[0]} {BEES[1]}\n🐝 too. {BEES[0]}\n"):
         (root / name).parent.mkdir(parents=True, exist_ok=True)

@@ -11,6 +11,7 @@ from segue.pretrained.decoder.language_model import (
     LanguageModel,
     language_model,
 )
+from segue.pretrained.rows import SMOLLM
 
 START = (END_OF_TEXT,)
 # "The bridge was closed on Monday." and " It will reopen in June."
@@ -21,20 +22,20 @@ EXPECTED = [-4.3115, -3.3355, -2.6990, -0.3739, -3.0531, -3.9901, -1.8718]
 
 
 def test_the_tokens_are_the_publishers():
-    assert language_model().tokens(" It will reopen in June.") == REOPENS
+    assert language_model(SMOLLM).tokens(" It will reopen in June.") == REOPENS
 
 
 def test_in_floats_it_is_the_network_that_pytorch_runs(tmp_path, monkeypatch):
-    language_model().read([(START, CLOSED)])  # fetches it, before the cache moves
+    language_model(SMOLLM).read([(START, CLOSED)])  # fetches it, before the cache moves
     monkeypatch.setattr("segue.pretrained.decoder.language_model.cache_folder", lambda: tmp_path)
-    [read] = LanguageModel(exact=True).read([(START, CLOSED, REOPENS)])
+    [read] = LanguageModel(SMOLLM, exact=True).read([(START, CLOSED, REOPENS)])
     assert read.log_probabilities == pytest.approx(LOG_PROBABILITIES, abs=1e-3)
     assert read.expected == pytest.approx(EXPECTED, abs=1e-3)
     next(tmp_path.glob("*.onnx")).unlink()  # half a gigabyte
 
 
 def test_in_integers_it_stays_near():
-    [read] = language_model().read([(START, CLOSED, REOPENS)])
+    [read] = language_model(SMOLLM).read([(START, CLOSED, REOPENS)])
     assert np.abs(read.log_probabilities - LOG_PROBABILITIES).mean() < 0.35
     assert np.abs(read.expected - EXPECTED).mean() < 0.25
 
@@ -45,7 +46,7 @@ segments = st.sampled_from([CLOSED, REOPENS, CLOSED[:1], REOPENS[:3], 4 * CLOSED
 @settings(max_examples=8)
 @given(st.lists(st.lists(segments, min_size=1, max_size=4), min_size=2, max_size=6))
 def test_a_reading_is_the_same_alone_in_a_batch_and_from_memory(drawn):
-    model, chains = language_model(), [(START, *own) for own in drawn]
+    model, chains = language_model(SMOLLM), [(START, *own) for own in drawn]
     model.forget()
     together = model.read(chains)
     for chain, read in zip(chains, together, strict=True):
@@ -55,7 +56,7 @@ def test_a_reading_is_the_same_alone_in_a_batch_and_from_memory(drawn):
 
 
 def test_a_shared_beginning_is_read_once():
-    model = language_model()
+    model = language_model(SMOLLM)
     model.forget()
     before = model.tokens_read
     model.read([(START, CLOSED, REOPENS), (START, CLOSED, CLOSED), (START, CLOSED)])
@@ -63,7 +64,7 @@ def test_a_shared_beginning_is_read_once():
 
 
 def test_a_long_sentence_loses_its_middle():
-    model = language_model()
+    model = language_model(SMOLLM)
     clipped = model.clipped("The bridge" + " and" * 500 + " fell.")
     assert len(clipped) == MOST_TOKENS
     assert (clipped[:2], clipped[-2:]) == (CLOSED[:2], model.tokens(" fell."))

@@ -14,12 +14,12 @@ from segue.annotation.sentences import (
     has_words,
     split_blocks,
 )
+from segue.caching import Codec, cached
 from segue.core.blocks import Kind
 from segue.core.document import Document, Sentence, Token
 from segue.core.errors import SegueError
 from segue.core.limits import MAX_DOCUMENT_CHARACTERS, MAX_PARSED_WORDS
 from segue.languages import Language, language_of
-from segue.memory import Codec, remembered
 from segue.progress import steps
 from segue.reading.markup import blocks_of, markup_warnings
 from segue.reading.record import Record
@@ -93,10 +93,10 @@ class Annotator:
         )
         texts = list(unparsed)
         parses: dict[str, tuple[Token, ...]] = {}
-        kind = "parse with names" if self.named_entities else "parse"
         for start in range(0, len(texts), _SENTENCES_AT_ONCE):
             batch = texts[start : start + _SENTENCES_AT_ONCE]
-            parsed = remembered(kind, list(map(_parsable, batch)), self.parser.parse, _PARSE)
+            kind = f"parse by {self.parser.name}{', with names' * self.named_entities}"
+            parsed = cached(kind, list(map(_parsable, batch)), self.parser.parse, _PARSE)
             parses.update(zip(batch, parsed, strict=True))
 
         def annotated(sentence: Sentence, was_parsed: bool) -> Sentence:

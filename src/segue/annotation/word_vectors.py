@@ -29,7 +29,7 @@ def unit_rows(rows: Floats) -> Floats:
 
 
 def _from_pieces(words: Sequence[str]) -> Floats:
-    table, pieces = word_embeddings(), split_pieces(words, _MOST_PIECES)[0]
+    table, pieces = word_embeddings(MINILM), split_pieces(words, _MOST_PIECES)[0]
     sums = [(table[ids[1:-1]] - _mean_piece()).sum(axis=0) for ids in pieces]
     return np.array(sums).reshape(len(words), table.shape[1])
 
@@ -37,7 +37,7 @@ def _from_pieces(words: Sequence[str]) -> Floats:
 @cache
 def _mean_piece() -> Floats:
     """What all words share is taken off, or any two would look related."""
-    return word_embeddings().mean(axis=0)
+    return word_embeddings(MINILM).mean(axis=0)
 
 
 def _from_package(words: Sequence[str], package: Pretrained) -> Floats:

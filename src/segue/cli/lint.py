@@ -61,7 +61,7 @@ class RuleOptions:
 
     @contextmanager
     def linter(self, loading: opt.ModelOptions) -> Iterator["Linter"]:
-        from segue.linting.cache import disk_store
+        from segue.caching import disk_store
         from segue.linting.linter import Linter
 
         given = {
@@ -74,7 +74,7 @@ class RuleOptions:
             "language": loading.language,
         }
         options = {key: value for key, value in given.items() if value not in (None, ())}
-        with nullcontext() if self.no_cache else disk_store() as store:
+        with nullcontext() if self.no_cache else disk_store("lint") as store:
             linter = Linter(options, config=self.config, pipeline=loading.pipeline, store=store)
             yield linter
 

@@ -26,8 +26,6 @@ class Budget(NamedTuple):
     """Of the moves that `rough_totals` favours."""
     places: int | None = None
     """Of the places where a sentence could stand. None is all of them."""
-    trust_in_tables: float = 0.0
-    """What the tables' own value of a proposed order counts beside its terms."""
 
 
 class Assessment(ABC):
@@ -35,7 +33,6 @@ class Assessment(ABC):
     tables_are_odds = False
     """If so, `tables` hold log odds of orders, and the order with the best expected tau is chosen.
     If not, the order with the highest total is."""
-    weak_link_below = 0.3
 
     def __init__(self, document: Document) -> None:
         self.document = document
@@ -65,23 +62,13 @@ class Assessment(ABC):
         """To screen many orders by, where `totals` would cost too much."""
         return self.totals(orders)
 
-    def shortlist(self, orders: Ints, most: int | None) -> Ints:
-        """The rows of the orders that are worth the cost of `totals`."""
-        if most is None or len(orders) <= most:
-            return np.arange(len(orders))
-        return np.argsort(-self.rough_totals(orders), kind="stable")[:most]
-
     @abstractmethod
     def scaled(self, totals: Floats) -> Floats:
         """Totals of whole orders -> scores in [0, 1]. It must rise strictly."""
 
     @abstractmethod
-    def tables(self) -> Tables:
-        """What ordering searches."""
-
-    def tables_at(self, effort: float) -> Tables:
-        """Better tables, where time can buy them. An effort of 1 is the usual."""
-        return self.tables()
+    def tables(self, effort: float = 0) -> Tables:
+        """What ordering searches. Some models buy better tables with effort; 1 is the usual."""
 
     def aspects(self) -> Mapping[str, float]:
         """For each aspect that it tells apart, the score if all the others were typical."""
@@ -133,7 +120,7 @@ class EmptyAssessment(Assessment):
     def scaled(self, totals: Floats) -> Floats:
         return expit(totals)
 
-    def tables(self) -> Tables:
+    def tables(self, effort: float = 0) -> Tables:
         return Tables.of(len(self.document))
 
     def terms(self) -> list[Term]:

@@ -8,6 +8,7 @@ from segue.core.findings import Cause, Finding, Fix
 
 COHERENT_FROM, UNEVEN_FROM = 0.65, 0.4
 """Where the bands of a score begin."""
+WEAK_LINK_BELOW = 0.3
 
 
 class Term(NamedTuple):

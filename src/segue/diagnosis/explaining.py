@@ -4,7 +4,15 @@ from collections import defaultdict
 from dataclasses import replace
 
 from segue.core.assessment import Assessment
-from segue.core.results import COHERENT_FROM, UNEVEN_FROM, Explanation, Link, Score, Term
+from segue.core.results import (
+    COHERENT_FROM,
+    UNEVEN_FROM,
+    WEAK_LINK_BELOW,
+    Explanation,
+    Link,
+    Score,
+    Term,
+)
 from segue.diagnosis.causes import main_cause
 from segue.diagnosis.diagnosing import diagnose
 from segue.diagnosis.draft import Draft
@@ -42,7 +50,7 @@ def explain(assessment: Assessment, draft: Draft, score: Score) -> Explanation:
         outline,
         links=[
             Link(score=strength, weak=True, reasons=_reasons(terms_into[index + 1]))
-            if strength < assessment.weak_link_below
+            if strength < WEAK_LINK_BELOW
             else Link(score=strength)
             for index, strength in enumerate(strengths.tolist())
         ],

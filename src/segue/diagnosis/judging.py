@@ -40,7 +40,7 @@ C = TypeVar("C", bound=Candidate)
 
 
 @dataclass(frozen=True)
-class Judge:
+class Classifier:
     """Log odds from features: linear, plus one hidden layer where there was data enough."""
 
     names: Sequence[str]
@@ -60,11 +60,11 @@ class Judge:
 
 
 @cache
-def judges() -> dict[str, Judge]:
+def judges() -> dict[str, Classifier]:
     """By "rule/tables" or "rule/context"."""
     with np.load(WEIGHTS) as arrays:
         return {
-            key: Judge(
+            key: Classifier(
                 arrays[f"{key}/names"].tolist(),
                 arrays[f"{key}/hidden"],
                 arrays[f"{key}/weights"],

@@ -55,7 +55,9 @@ def ordering_counts(found: list[str], original: list[str]) -> Counts:
 def _is_put_back(assessment: Assessment, sentence: int, written: float) -> bool:
     """Under a budget, the true place has to reach the shortlist, and then to win it."""
     orders = np.vstack([_elsewhere(sentence, len(assessment.document)), assessment.written])
-    listed = assessment.shortlist(orders, assessment.budget.places)
+    listed, most = np.arange(len(orders)), assessment.budget.places
+    if most is not None and len(orders) > most:
+        listed = np.argsort(-assessment.rough_totals(orders), kind="stable")[:most]
     rivals = listed[listed != len(orders) - 1]
     if len(rivals) == len(listed):
         return False

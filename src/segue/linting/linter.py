@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from segue import diagnosis
+from segue.caching import Codec, Store, cached, caching
 from segue.core.errors import SegueWarning
 from segue.core.findings import Edit, Finding, Fix, Span
 from segue.linting.settings import Settings, nearest_settings, read_settings
-from segue.memory import Codec, Store, remembered, remembering
 from segue.model import Model, load
 from segue.progress import collected_warnings
 from segue.reading.record import Record
@@ -56,8 +56,8 @@ class Linter:
         store = self._store
         key = (_rules_version(), rules, record.text, record.sentences, record.markup, record.split)
         whole = (*key, record.document, record.blocks)
-        with nullcontext() if store is None else remembering(store, model.signature(record)):
-            [(findings, notes)] = remembered("findings", [whole], read, _RESULT)
+        with nullcontext() if store is None else caching(store, model.signature(record)):
+            [(findings, notes)] = cached("findings", [whole], read, _RESULT)
         for note in notes:
             warnings.warn(f"{record.id}: {note}", SegueWarning, stacklevel=1)
         return [

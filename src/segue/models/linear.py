@@ -49,7 +49,7 @@ class LinearAssessment(Assessment):
     def scaled(self, totals: Floats) -> Floats:
         return self.calibration.scores(self.advantage(totals), len(self.document))
 
-    def tables(self) -> Tables:
+    def tables(self, effort: float = 0) -> Tables:
         return self.representation.tables(self.weights)
 
     def terms(self) -> list[Term]:

@@ -32,7 +32,7 @@ _NOTHING_TO_LEARN = {
 }
 
 
-class Judged(NamedTuple):
+class RatedText(NamedTuple):
     record: Record
     document: Document
     judgement: Judgement
@@ -56,7 +56,7 @@ def fit_rated(
     signal = options.signal(records)
     if signal == "pairs":
         records = paired_records(records, [as_pair(pair) for pair in options.pairs])
-    texts = _judged(model, records, options)
+    texts = _rated_texts(model, records, options)
     rankings = _rankings(texts, signal, options)
     if not (n_pairs := sum(ranking.n_pairs for ranking in rankings)):
         raise SetupError(f"there is nothing to train on: {_NOTHING_TO_LEARN[signal]}")
@@ -103,15 +103,17 @@ class RatedAssessment(LinearAssessment):
         return super().link_scores()
 
 
-def _judged(model: Scorer, records: Sequence[Record], options: TrainOptions) -> list[Judged]:
-    def annotate(batch: Sequence[Record]) -> list[Judged]:
+def _rated_texts(
+    model: Scorer, records: Sequence[Record], options: TrainOptions
+) -> list[RatedText]:
+    def annotate(batch: Sequence[Record]) -> list[RatedText]:
         judgements = [options.fields.read(record) for record in batch]
-        return list(map(Judged, batch, model.annotate(batch), judgements))
+        return list(map(RatedText, batch, model.annotate(batch), judgements))
 
     return [t for t in good_results(annotate, records, "annotating") if len(t.document) >= 2]
 
 
-def _rankings(texts: Sequence[Judged], signal: str, options: TrainOptions) -> list[Ranking]:
+def _rankings(texts: Sequence[RatedText], signal: str, options: TrainOptions) -> list[Ranking]:
     clusters = [text.judgement.cluster for text in texts]
     if signal == "pairs":
         pairs = [as_pair(pair) for pair in options.pairs]

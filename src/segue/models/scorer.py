@@ -23,10 +23,10 @@ from segue.reading.markup import overrides_auto
 from segue.reading.record import Record
 from segue.version import __version__
 
-Judged = TypeVar("Judged")
+Result = TypeVar("Result")
 
 
-class Verdict(NamedTuple):
+class Scored(NamedTuple):
     """On a document as written: a score, or the reason that there is none."""
 
     document: Document
@@ -64,9 +64,11 @@ class Scorer(ABC):
     def fit(self, records: Sequence[Record], options: TrainOptions) -> ModelState:
         """A model of this kind, trained on the records."""
 
-    def verdicts(self, documents: Sequence[Document], records: Sequence[Record]) -> list[Verdict]:
+    def score_documents(
+        self, documents: Sequence[Document], records: Sequence[Record]
+    ) -> list[Scored]:
         """A scorer may have a quicker way to the same numbers."""
-        return list(map(Verdict.of, self.assess(documents, records)))
+        return list(map(Scored.of, self.assess(documents, records)))
 
     @property
     def pretrained(self) -> list[Pretrained]:
@@ -90,11 +92,11 @@ class Scorer(ABC):
     def assess_records(self, records: Sequence[Record]) -> list[Assessment]:
         return _unless_refused(self.assess, EmptyAssessment, self.annotate(records), records)
 
-    def judge_records(self, records: Sequence[Record]) -> list[Verdict]:
-        def refused(document: Document) -> Verdict:
-            return Verdict.of(EmptyAssessment(document))
+    def score_records(self, records: Sequence[Record]) -> list[Scored]:
+        def refused(document: Document) -> Scored:
+            return Scored.of(EmptyAssessment(document))
 
-        return _unless_refused(self.verdicts, refused, self.annotate(records), records)
+        return _unless_refused(self.score_documents, refused, self.annotate(records), records)
 
     def for_ordering(self) -> "Scorer":
         """Itself, unless it learns something from the written order that must not leak."""
@@ -130,11 +132,11 @@ class Scorer(ABC):
 
 
 def _unless_refused(
-    judge: Callable[[Sequence[Document], Sequence[Record]], list[Judged]],
-    refuse: Callable[[Document], Judged],
+    judge: Callable[[Sequence[Document], Sequence[Record]], list[Result]],
+    refuse: Callable[[Document], Result],
     documents: Sequence[Document],
     records: Sequence[Record],
-) -> list[Judged]:
+) -> list[Result]:
     """A model never sees a text in a language that it does not read."""
     kept = [index for index, document in enumerate(documents) if not document.refusal]
     judged = iter(judge([documents[i] for i in kept], [records[i] for i in kept]) if kept else ())

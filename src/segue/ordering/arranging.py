@@ -10,8 +10,8 @@ from segue.core.errors import SegueError
 from segue.core.results import Candidate, Ordering
 from segue.ordering.consensus import consensus_tables
 from segue.ordering.items import Items, assess_items, find_items
-from segue.ordering.judge import Judge
 from segue.ordering.options import OrderOptions
+from segue.ordering.orderer import Orderer
 from segue.ordering.search import best_first, best_orders
 from segue.ordering.sources.auto import SourceWeigher
 from segue.ordering.sources.cluster import Support, build_cluster
@@ -23,7 +23,7 @@ _USUAL_LENGTH = 8
 _EMPTY_SOURCES = "the source documents hold no sentences"
 
 
-def arrange(model: Judge, records: Sequence[Record], options: OrderOptions) -> list[Ordering]:
+def arrange(model: Orderer, records: Sequence[Record], options: OrderOptions) -> list[Ordering]:
     found = [find_items(record, model.language, options.paragraphs) for record in records]
     if options.method not in ("auto", "model"):
         return [_by_sources(model, *pair, options) for pair in zip(records, found, strict=True)]
@@ -53,13 +53,13 @@ def search(assessment: Assessment, items: Items, options: OrderOptions) -> Ints:
     proposed = best_orders(tables, max(budget, options.best), first=first, last=last)
     if budget < 2:
         return proposed
-    trust = assessment.budget.trust_in_tables / len(assessment.document)  # totals are means
-    merits = assessment.merits(items.sentence_orders(proposed)) + trust * tables.totals(proposed)
+    by_tables = tables.totals(proposed) / len(assessment.document)  # merits are means
+    merits = assessment.merits(items.sentence_orders(proposed)) + by_tables
     return best_first(proposed, merits)[: options.best]
 
 
 def _by_model(
-    model: Judge,
+    model: Orderer,
     weigher: SourceWeigher,
     record: Record,
     items: Items,
@@ -102,7 +102,7 @@ def _by_model(
     )
 
 
-def _by_sources(model: Judge, record: Record, items: Items, options: OrderOptions) -> Ordering:
+def _by_sources(model: Orderer, record: Record, items: Items, options: OrderOptions) -> Ordering:
     """The published methods, which need neither parser nor encoder, and so give no score."""
     method = options.method
     if not record.documents:

@@ -15,7 +15,7 @@ from segue.core.errors import SegueError
 from segue.core.limits import MAX_SENTENCES_TO_ORDER
 from segue.core.order_tables import Tables
 from segue.languages import Language
-from segue.ordering.judge import Judge
+from segue.ordering.orderer import Orderer
 from segue.reading.record import Record
 
 
@@ -39,7 +39,7 @@ class Items:
         )
 
     def tables(self, assessment: Assessment, effort: float = 0) -> Tables:
-        tables = assessment.tables_at(effort)
+        tables = assessment.tables(effort)
         return tables if len(self) == len(self.document) else tables.grouped(self.groups)
 
     def pinned(self, first: int | None, last: int | None) -> tuple[int | None, int | None]:
@@ -82,7 +82,7 @@ def find_items(record: Record, language: Language, paragraphs: bool = False) -> 
 
 
 def assess_items(
-    model: Judge, records: Sequence[Record], found: Sequence[Items]
+    model: Orderer, records: Sequence[Record], found: Sequence[Items]
 ) -> list[Assessment]:
     pairs = zip(records, found, strict=True)
     return model.assess_records([replace(r, document=items.document) for r, items in pairs])

@@ -12,8 +12,8 @@ from segue.core.errors import SegueError
 from segue.core.limits import MAX_SENTENCES_TO_ORDER
 from segue.core.results import Candidate, Ordering
 from segue.ordering.arranging import arrange
-from segue.ordering.judge import Judge
 from segue.ordering.options import OrderOptions
+from segue.ordering.orderer import Orderer
 from segue.ordering.outline import Outline, outline_of
 from segue.ordering.rewriting import rewritten
 from segue.reading.record import Record
@@ -28,7 +28,9 @@ class _Job(NamedTuple):
     """None for sentences that were given one by one."""
 
 
-def order_records(model: Judge, records: Sequence[Record], options: OrderOptions) -> list[Ordering]:
+def order_records(
+    model: Orderer, records: Sequence[Record], options: OrderOptions
+) -> list[Ordering]:
     jobs = [_Job(record, _outline(record, model, options)) for record in records]
     are_free = [_is_free(job) for job in jobs]
     free = [job.record for job, is_free in zip(jobs, are_free, strict=True) if is_free]
@@ -43,7 +45,7 @@ def order_records(model: Judge, records: Sequence[Record], options: OrderOptions
     return orderings
 
 
-def _outline(record: Record, model: Judge, options: OrderOptions) -> Outline | None:
+def _outline(record: Record, model: Orderer, options: OrderOptions) -> Outline | None:
     if record.text is None or record.document is not None:
         return None
     document = segment(record, model.language)
@@ -67,7 +69,7 @@ def _places(record: Record) -> list[int]:
     return [index for index, text in enumerate(texts) if counts(text)]
 
 
-def _around_blanks(model: Judge, record: Record, options: OrderOptions) -> Ordering:
+def _around_blanks(model: Orderer, record: Record, options: OrderOptions) -> Ordering:
     """Blank strings in a list of sentences keep their places."""
     texts = record.sentences or ()
     places = _places(record)
@@ -99,7 +101,7 @@ def _pinned(options: OrderOptions, units: Sequence[Sequence[int]], size: int) ->
     return replace(options, first=unit_of.get(options.first), last=unit_of.get(options.last))
 
 
-def _by_parts(model: Judge, record: Record, outline: Outline, options: OrderOptions) -> Ordering:
+def _by_parts(model: Orderer, record: Record, outline: Outline, options: OrderOptions) -> Ordering:
     size = len(outline.items)
     nothing = replace(record, text=None, blocks=None, document=Document(()))
     _pinned(options, [], size)

@@ -81,3 +81,6 @@ SMOLLM = Pretrained(
     licence="Apache-2.0",
     folder_variable="SEGUE_SMOLLM_DIR",
 )
+
+ROWS = {row.pin: row for row in (MINILM, MULTILINGUAL, GERMAN_BERT, SMOLLM)}
+"""By the name that a `model.json` gives them."""

@@ -27,6 +27,6 @@ def split_pieces(
 
 
 @cache
-def word_embeddings() -> Floats:
+def word_embeddings(row: Pretrained) -> Floats:
     """Fine-tuning leaves them unchanged, so they come from the base model."""
-    return weights_of(MINILM).get_tensor("embeddings.word_embeddings.weight")
+    return weights_of(row).get_tensor("embeddings.word_embeddings.weight")

@@ -7,6 +7,7 @@ from segue.languages import ENGLISH
 from segue.models.default.places import Joint, Place, places_of, plain_places
 from segue.models.default.reading import WINDOW_TOKENS, Reader, Reading
 from segue.pretrained.decoder.language_model import language_model
+from segue.pretrained.rows import SMOLLM
 from segue.reading.record import Record
 
 
@@ -63,7 +64,7 @@ def test_a_heading_ends_a_list():
 @pytest.mark.parametrize("length", [7, 60, 160])
 def test_a_long_text_is_read_in_windows_that_overlap(length):
     sentences = [(number + 1,) * length for number in range(200)]
-    chains = list(Reader(language_model()).chains(sentences, plain_places(200)))
+    chains = list(Reader(language_model(SMOLLM)).chains(sentences, plain_places(200)))
     assert max(sum(map(len, chain[1:])) for chain in chains) <= WINDOW_TOKENS
     assert [chain[-2:] for chain in chains[1:]] == list(pairwise(sentences))
 

@@ -28,7 +28,7 @@ class DefaultAssessment(Assessment):
     """The total is the terms' mean over the sentences."""
 
     tables_are_odds = True
-    budget = Budget(orders=8, moves=4, places=4, trust_in_tables=1)
+    budget = Budget(orders=8, moves=4, places=4)
 
     def __init__(
         self, evidence: ContextEvidence, weighing: Weighing, calibration: Calibration
@@ -78,10 +78,7 @@ class DefaultAssessment(Assessment):
         aspects = self.aspects()
         return min(aspects, key=aspects.__getitem__)
 
-    def tables(self) -> Tables:
-        return self.tables_at(0)
-
-    def tables_at(self, effort: float) -> Tables:
+    def tables(self, effort: float = 0) -> Tables:
         if not effort:
             return self.evidence.light.tables()
         return order_tables(order_signals(self.evidence, effort), self.weighing.order_weights)

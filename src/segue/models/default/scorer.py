@@ -72,7 +72,7 @@ class DefaultScorer(Scorer):
         ]
 
     def evidence(self, light: LightAssessment) -> ContextEvidence:
-        evidence = ContextEvidence(light, Reader(language_model()), self.probes)
+        evidence = ContextEvidence(light, Reader(language_model(SMOLLM)), self.probes)
         if shortened := sum(len(tokens) == MOST_TOKENS for tokens in evidence.tokens):
             warning = (
                 f"the language model read only the start and end of {shortened} sentence(s) "

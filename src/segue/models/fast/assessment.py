@@ -43,8 +43,6 @@ def mean_links(network: PairNetwork, lengths: Ints) -> Floats:
 
 
 class FastAssessment(Assessment):
-    weak_link_below = 0.25
-
     def __init__(
         self,
         document: Document,
@@ -86,7 +84,7 @@ class FastAssessment(Assessment):
     def scaled(self, totals: Floats) -> Floats:
         return self._calibration.scores(totals / (self._n - 1), self._n)
 
-    def tables(self) -> Tables:
+    def tables(self, effort: float = 0) -> Tables:
         """Exact while every pair is within reach; beyond it they keep only which comes first."""
         values = self._values(*all_pairs(self._n).T).reshape(self._n, self._n, -1)
         wide = values[..., N_HEADS - 1]

@@ -24,7 +24,7 @@ from segue.models.fast.surface import Surface
 from segue.models.fast.training import SENTENCES_A_STEP, TrainingText, train_network
 from segue.models.fast.wording import Lexicon, Texts, Wording
 from segue.models.options import TrainOptions
-from segue.models.scorer import Scorer, Verdict
+from segue.models.scorer import Scored, Scorer
 from segue.models.storage import ModelState
 from segue.reading.judgements import JudgementFields
 from segue.reading.record import Record
@@ -65,13 +65,15 @@ class FastScorer(Scorer):
         )
         return [next(assessments) if len(d) >= 2 else EmptyAssessment(d) for d in documents]
 
-    def verdicts(self, documents: Sequence[Document], records: Sequence[Record]) -> list[Verdict]:
+    def score_documents(
+        self, documents: Sequence[Document], records: Sequence[Record]
+    ) -> list[Scored]:
         """The same numbers as an assessment gives, for all the documents at once."""
         texts = [document.texts for document in documents if len(document) >= 2]
         lengths = np.array(list(map(len, texts)), dtype=np.int64)
         scores = iter(self.calibration.scores(self.values(texts), lengths).tolist())
         return [
-            Verdict(d, next(scores)) if len(d) >= 2 else Verdict.of(EmptyAssessment(d))
+            Scored(d, next(scores)) if len(d) >= 2 else Scored.of(EmptyAssessment(d))
             for d in documents
         ]
 

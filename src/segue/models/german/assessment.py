@@ -90,7 +90,7 @@ class GermanAssessment(Assessment):
     def scaled(self, totals: Floats) -> Floats:
         return self.calibration.scores(totals, len(self.document))
 
-    def tables(self) -> Tables:
+    def tables(self, effort: float = 0) -> Tables:
         n, grid = len(self.document), self.grid.tables()
         pairs = _worth_reading(grid.follows)
         values = self._read(pairs)

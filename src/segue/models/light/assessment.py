@@ -84,7 +84,7 @@ class LightAssessment(Assessment):
     def scaled(self, totals: Floats) -> Floats:
         return self.calibration.scores(totals, len(self.document))
 
-    def tables(self) -> Tables:
+    def tables(self, effort: float = 0) -> Tables:
         return order_tables(order_signals(self.evidence), self.mixture.order_weights)
 
     def terms(self) -> list[Term]:

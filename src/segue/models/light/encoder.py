@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from segue.annotation.normalise import normalise
+from segue.caching import cached
 from segue.core.arrays import Floats, Ints
 from segue.core.errors import SetupError
-from segue.memory import remembered
+from segue.pretrained.rows import MINILM
 from segue.pretrained.runtime import start_session
 from segue.pretrained.word_pieces import split_pieces, word_embeddings
 from segue.threads import in_threads
@@ -55,12 +56,12 @@ class Encoder:
     def encode(self, texts: Sequence[str]) -> Encoded:
         row_of = {text: row for row, text in enumerate(dict.fromkeys(texts))}
         pieces, shortened = split_pieces(list(map(normalise, row_of)), MAX_ENCODED_PIECES)
-        words = word_embeddings()
+        words = word_embeddings(MINILM)
 
         def vector(ids: Sequence[int]) -> Floats:
             return self._session.run(None, {"words": words[list(ids)]})[0]
 
         vectors_of = partial(in_threads, vector)
-        vectors = remembered("vector", list(map(tuple, map(np.ndarray.tolist, pieces))), vectors_of)
+        vectors = cached("vector", list(map(tuple, map(np.ndarray.tolist, pieces))), vectors_of)
         distinct = Encoded(np.array(vectors).reshape(-1, VECTOR_SIZE), pieces, shortened)
         return distinct.select([row_of[text] for text in texts])

@@ -10,7 +10,7 @@ from segue.core.assessment import Assessment
 from segue.core.order_tables import Tables
 from segue.ordering.consensus import consensus_tables
 from segue.ordering.items import Items
-from segue.ordering.judge import Judge
+from segue.ordering.orderer import Orderer
 from segue.ordering.sources.alignment import align
 from segue.ordering.sources.chronology import themes
 from segue.ordering.sources.cluster import Cluster, Support
@@ -23,7 +23,7 @@ _LINK_SHARE = 0.5  # the evidence has counted the model once already
 class SourceWeigher:
     """Serves one batch of records, and encodes a sentence that they share only once."""
 
-    def __init__(self, model: Judge) -> None:
+    def __init__(self, model: Orderer) -> None:
         self.model = model
         self._vectors: dict[str, Floats] = {}
 

@@ -9,7 +9,7 @@ import numpy as np
 from segue.batch.skipping import good_results
 from segue.core.errors import SegueError
 from segue.ordering.items import assess_items, find_items
-from segue.ordering.judge import Judge
+from segue.ordering.orderer import Orderer
 from segue.ordering.sources.auto import SourceWeigher, likely_orders
 from segue.ordering.sources.cluster import build_cluster
 from segue.ordering.sources.precedence import Weights, fit_weights, true_pairs
@@ -27,7 +27,7 @@ class Example(NamedTuple):
     """What the model weighs the evidence by now."""
 
 
-def gather_examples(model: Judge, records: Sequence[Record]) -> list[Example]:
+def gather_examples(model: Orderer, records: Sequence[Record]) -> list[Example]:
     """A record that cannot serve is reported and left out."""
     found = good_results(partial(_examples, model), records, "reading sources")
     return [example for example in found if example]
@@ -38,7 +38,7 @@ def fit_examples(examples: Sequence[Example], start: Weights) -> Weights:
     return fit_weights(pairs, start)
 
 
-def _examples(model: Judge, records: Sequence[Record]) -> list[Example | None]:
+def _examples(model: Orderer, records: Sequence[Record]) -> list[Example | None]:
     weigher = SourceWeigher(model)
     found = [find_items(record, model.language) for record in records]
     examples: list[Example | None] = []

@@ -10,7 +10,7 @@ from scipy.special import expit, log_expit
 
 from segue.core.arrays import Floats
 from segue.core.errors import damaged
-from segue.ordering.judge import Judge
+from segue.ordering.orderer import Orderer
 from segue.ordering.sources.signs import Signs
 
 Weights = Mapping[str, float]
@@ -28,7 +28,7 @@ def shipped_weights(tables_are_odds: bool) -> Weights:
     return json.loads(SHIPPED.read_text(encoding="utf-8"))["odds" if tables_are_odds else "other"]
 
 
-def own_weights(model: Judge) -> Weights | None:
+def own_weights(model: Orderer) -> Weights | None:
     """The weights that training left in the model's settings, if any."""
     if (own := model.settings.get(SETTING)) is None:
         return None

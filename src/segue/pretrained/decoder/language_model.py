@@ -10,15 +10,15 @@ import numpy as np
 from cachetools import LRUCache
 
 from segue.atomic import replacing
+from segue.caching import Codec, cached
 from segue.core.arrays import Floats, Ints
 from segue.core.cache import cache_folder
 from segue.core.lazy import cached_property
-from segue.memory import Codec, remembered
 from segue.pretrained.decoder.batch import Batch
 from segue.pretrained.decoder.graph import GRAPH_VERSION, decoder_graph
 from segue.pretrained.decoder.run import Chain, Memory, Prediction, Segment, run
 from segue.pretrained.loading import tokenizer_of, weights_of
-from segue.pretrained.rows import SMOLLM
+from segue.pretrained.rows import Pretrained
 from segue.pretrained.runtime import start_session
 from segue.progress import steps
 from segue.threads import thread_count
@@ -34,15 +34,15 @@ _PREDICTION = Codec(Prediction.to_bytes, Prediction.from_bytes)
 class LanguageModel:
     """`exact` runs it in 32-bit floats, to measure the integers against."""
 
-    def __init__(self, exact: bool = False) -> None:
-        self.exact = exact
+    def __init__(self, row: Pretrained, exact: bool = False) -> None:
+        self.row, self.exact = row, exact
         self.tokens_read = 0
         self._lock = Lock()
         self._predictions: LRUCache[Chain, Prediction] = LRUCache(_PREDICTIONS_KEPT)
         self._memories: LRUCache[Chain, Memory] = LRUCache(_TOKENS_KEPT, len)
 
     def tokens(self, text: str) -> Segment:
-        return tuple(tokenizer_of(SMOLLM).encode(text).ids)
+        return tuple(tokenizer_of(self.row).encode(text).ids)
 
     def clipped(self, text: str) -> Segment:
         tokens, tail = self.tokens(text), MOST_TOKENS // 4
@@ -52,8 +52,8 @@ class LanguageModel:
 
     def read(self, chains: Sequence[Chain]) -> list[Prediction]:
         """What it makes of each chain's last segment. That follows from the chain alone."""
-        kind = f"{'exact' if self.exact else 'integer'} prediction {GRAPH_VERSION}"
-        return remembered(kind, chains, self._read, _PREDICTION)
+        kind = f"{'exact' if self.exact else 'integer'} prediction {GRAPH_VERSION} {self.row.pin}"
+        return cached(kind, chains, self._read, _PREDICTION)
 
     def forget(self) -> None:
         with self._lock:
@@ -100,16 +100,16 @@ class LanguageModel:
 
     @cached_property
     def _embeddings(self) -> Any:
-        return weights_of(SMOLLM).get_tensor("model.embed_tokens.weight")
+        return weights_of(self.row).get_tensor("model.embed_tokens.weight")
 
     @cached_property
     def session(self) -> Any:
         """Threads share out rows and columns, never one sum, so no digit depends on them."""
         form = "exact" if self.exact else "integer"
-        name = f"smollm2-{SMOLLM.revision[:8]}-{form}-{GRAPH_VERSION}.onnx"
+        name = f"smollm2-{self.row.revision[:8]}-{form}-{GRAPH_VERSION}.onnx"
         if not (path := cache_folder() / name).exists():
             graph = decoder_graph(
-                lambda n: weights_of(SMOLLM).get_tensor(n).astype("f"), self.exact
+                lambda n: weights_of(self.row).get_tensor(n).astype("f"), self.exact
             )
             with replacing(path) as partial:
                 partial.write_bytes(graph.SerializeToString())
@@ -118,6 +118,6 @@ class LanguageModel:
 
 
 @cache
-def language_model() -> LanguageModel:
+def language_model(row: Pretrained) -> LanguageModel:
     """One for the process, whatever models use it."""
-    return LanguageModel()
+    return LanguageModel(row)

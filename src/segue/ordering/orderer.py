@@ -9,7 +9,7 @@ from segue.languages import Language
 from segue.reading.record import Record
 
 
-class Judge(Protocol):
+class Orderer(Protocol):
     name: str
     language: Language
 
