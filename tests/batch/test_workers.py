@@ -80,4 +80,4 @@ def test_each_worker_keeps_to_one_thread(monkeypatch):
     monkeypatch.setenv("OMP_NUM_THREADS", "2")
     processes = dict(run(tasks.describe_process, records(100), jobs=2))
     assert os.getpid() not in processes
-    assert list(processes.values()) == [1, 1]
+    assert set(processes.values()) == {1}  # one worker may have taken every batch

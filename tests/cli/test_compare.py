@@ -5,15 +5,20 @@ import pytest
 
 import segue
 from segue.core.errors import SetupError
-from segue.evaluation.comparison import compare_scores
+from segue.evaluation.comparison import compare_two
+from segue.evaluation.leaderboard import Answer
 from tests.browser import chromium, fits_a_phone, watched_page
 from tests.saving import as_docx
 from tests.texts import ALL
 
 
+def compare_scores(*sides):
+    return compare_two(*({key: Answer(score) for key, score in own.items()} for own in sides))
+
+
 def test_exact_values():
     a = {"p": 0.9, "q": 0.8, "r": 0.7, "s": 0.6, "t": 0.55, "tie": 0.5, "null": None, "only": 1}
-    b = dict.fromkeys(["null", "tie", "t", "s", "r", "q", "p", "x", "y"], 0.5)
+    b = dict.fromkeys(["null", "tie", "t", "s", "r", "q", "p", "x", "y"], 0.5) | {"null": None}
     result = compare_scores(a, b)
     assert result.pop("difference") == pytest.approx(1.05 / 6)
     assert 0 < result.pop("low") < 1.05 / 6 < result.pop("high") < 0.4
@@ -32,8 +37,8 @@ def test_exact_values():
 
 
 def test_nothing_to_compare():
-    with pytest.raises(SetupError, match="in no pair"):
-        compare_scores({"a": None}, {"a": 0.5})
+    with pytest.raises(SetupError, match="no text that the sets share"):
+        compare_scores({"a": None}, {"a": None})
 
 
 def write(path, records):
@@ -48,7 +53,7 @@ def test_records_are_paired_by_id_and_not_by_place(cli, tmp_path):
     result = cli("compare", a, b, "-m", "overlap")
     assert result.exit_code == 1
     assert "A - B: +0.000, 95% interval +0.000 to +0.000" in result.stdout
-    assert "do not show a difference.\nLeft out: 1 only in B." in result.stdout
+    assert "p = 1\nLeft out: 1 only in B." in result.stdout
 
 
 def test_folders_are_paired_by_file_name_whatever_the_format(cli, tmp_path):
@@ -113,12 +118,17 @@ def test_systems_are_ranked_by_a_field_as_they_are_by_file(cli, chat, tmp_path):
     files = [write(tmp_path / f"{name}.jsonl", answers(name, own)) for name, own in names.items()]
     (by_file,) = cli("compare", *files, "-m", "fast", "-f", "jsonl", "--no-faults").rows
     for own, other in zip(by_file["systems"], by_field["systems"], strict=True):
+        del own["worst"], other["worst"]
         assert own == pytest.approx(other | {"system": own["system"], "faults": None})
 
 
 def test_the_table_and_the_csv_of_a_leaderboard(cli, chat):
     lines = cli("compare", chat, "--by", "system", "-m", "fast").stdout.splitlines()
-    assert [line.split()[:2] for line in lines[1:4]] == [
+    assert lines[0] == (
+        "sound is clearly above loops; <b>=same is clearly above loops; "
+        "sound and <b>=same cannot be told apart."
+    )
+    assert [line.split()[:2] for line in lines[3:6]] == [
         ["sound", "1"],
         ["<b>=same", "1"],
         ["loops", "3"],
@@ -154,6 +164,69 @@ def test_one_set_is_no_comparison(cli, chat, options, cause):
     result = cli("compare", chat, *options, "-m", "fast", "--no-faults")
     assert result.exit_code == 2
     assert cause in result.stderr
+
+
+def asked(**more):
+    return [{"prompt": f"Tell {n}.", "text": " ".join(text)} | more for n, text in enumerate(ALL)]
+
+
+def compared(cli, tmp_path, *sets, options=()):
+    paths = [write(tmp_path / f"{name}.jsonl", own) for name, own in zip("ab", sets, strict=False)]
+    return cli("compare", *paths, *options, "-m", "overlap", "-f", "jsonl")
+
+
+def test_records_with_no_id_are_paired_by_their_prompts(cli, tmp_path):
+    (row,) = compared(cli, tmp_path, asked(), asked()[:0:-1]).rows
+    assert (row["ties"], row["only_in_a"], row["difference"]) == (3, 1, 0)
+
+
+def test_places_pair_only_if_the_counts_agree(cli, tmp_path):
+    result = compared(cli, tmp_path, asked(prompt=None), asked(prompt=None)[1:])
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "a.jsonl has 4" in result.stderr
+
+
+@pytest.mark.parametrize("keys", [{}, {"prompt": None}])
+def test_a_failed_record_keeps_its_place_and_counts_as_zero(cli, tmp_path, keys):
+    records = asked(system="a", **keys) + asked(system="b", **keys)
+    records[4]["text"] = None
+    (row,) = compared(cli, tmp_path, records, options=["--by", "system"]).rows
+    assert row["pairs"][0]["difference"] == pytest.approx(
+        segue.load("overlap").score(ALL[0]).score / 4
+    )
+
+
+def test_an_unreadable_line_is_the_answer_that_is_missing(cli, tmp_path):
+    records = [record | {"id": n} for n, record in enumerate(asked())]
+    (row,) = compared(cli, tmp_path, records, ["cut off", *records[1:]]).rows
+    assert (row["n_pairs"], row["a_higher"], row["ties"]) == (4, 1, 3)
+
+
+def test_failures_are_counted_under_their_system(cli, tmp_path):
+    records = [
+        record | {"id": n, "system": name} | ({"text": None} if n >= good else {})
+        for name, good in (("x", 4), ("y", 1), ("z", 0))
+        for n, record in enumerate(asked())
+    ]
+    result = compared(cli, tmp_path, records, options=["--by", "system"])
+    shown = [
+        [own[key] for key in ("system", "answers", "unscored")] for own in result.rows[0]["systems"]
+    ]
+    assert (result.exit_code, shown) == (1, [["x", 4, 0], ["y", 4, 3], ["z", 4, 4]])
+
+
+def test_empty_answers_cost_the_rank_and_are_shown_with_prompt_and_reason(cli, tmp_path):
+    (row,) = compared(cli, tmp_path, asked(), asked()[:1] + asked(text="")[1:]).rows
+    assert [own["rank"] for own in row["systems"]] == [1, 2]
+    assert row["conclusion"].startswith(
+        "4 prompts are too few to tell the systems apart: that takes at least 6."
+    )
+    worst = row["systems"][1]["worst"][0]
+    assert (worst["prompt"], worst["score"]) == ("Tell 1.", None)
+    assert worst["reasons"][0].startswith("No score: ")
+    for format in ("table", "html"):
+        shown = cli("compare", row["a"], row["b"], "-m", "overlap", "-f", format).stdout
+        assert "too few" in shown and "Prompt: Tell 1." in shown and worst["reasons"][0] in shown
 
 
 def test_the_page_plots_the_means_and_shows_the_worst_answers(cli, chat, tmp_path):

@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from segue.evaluation.comparison import compare_scores
+from segue.evaluation.comparison import compare_two
+from segue.evaluation.conclusion import conclusion
 from segue.evaluation.leaderboard import Answer, rank_systems
 from segue.evaluation.statistics import holm
 from segue.reporting.html.leaderboard import axis
@@ -18,17 +19,34 @@ def test_holm_steps_down_and_never_falls():
     assert holm(np.array([0.04, 0.01, 0.03, 0.6])) == pytest.approx([0.09, 0.04, 0.09, 0.6])
 
 
-@pytest.mark.parametrize(("n", "ranks"), [(6, [1, 1, 1]), (7, [1, 2, 3])])
-def test_a_rank_counts_only_wins_that_survive_the_correction(n, ranks):
+@pytest.mark.parametrize(
+    ("n", "said"),
+    [
+        (
+            6,
+            "6 prompts are too few to tell the systems apart: that takes at least 7. "
+            "So far, top has the highest mean.",
+        ),
+        (7, "top is clearly above mid and low; mid is clearly above low."),
+    ],
+)
+def test_only_wins_that_survive_the_correction_are_clear(n, said):
     base = np.linspace(0.1, 0.3, n)
     board = rank_systems({"low": system(base), "top": system(3 * base), "mid": system(2 * base)})
     assert [own["system"] for own in board["systems"]] == ["top", "mid", "low"]
-    assert [own["rank"] for own in board["systems"]] == ranks
+    assert [own["rank"] for own in board["systems"]] == [1, 2, 3]
+    assert conclusion(board) == said
     assert [pair["p_holm"] for pair in board["pairs"]] == pytest.approx([3 * 2 / 2**n] * 3)
 
 
-def test_only_ids_that_all_have_scored_count():
-    a, b = system([0.9, 0.7, 0.1, 0.1], rules=["x", "x", "y"]), system([0.5, 0.3, None])
+def test_systems_that_take_turns_to_win_share_a_rank():
+    board = rank_systems({"a": system([0.9, 0.5] * 4), "b": system([0.5, 0.8] * 4)})
+    assert [own["rank"] for own in board["systems"]] == [1, 1]
+    assert conclusion(board) == "a and b cannot be told apart on these 8 prompts."
+
+
+def test_only_ids_that_all_have_and_one_has_scored_count():
+    a, b = system([0.9, 0.7, None, 0.1], rules=["x", "x", "y"]), system([0.5, 0.3, None])
     board = rank_systems({"a": a, "b": b})
     assert (board["n_ids"], board["ids_left_out"]) == (2, 2)
     first, second = board["systems"]
@@ -57,7 +75,7 @@ def test_a_pair_is_judged_as_two_sets_are_and_fits_its_axis(rows):
     systems = dict(zip("ab", map(system, zip(*rows, strict=True)), strict=True))
     board = rank_systems(systems)
     (pair,) = board["pairs"]
-    two = compare_scores(*({k: v.score for k, v in systems[pair[s]].items()} for s in "ab"))
+    two = compare_two(systems[pair["a"]], systems[pair["b"]])
     for key in ("difference", "low", "high", "p_value"):
         assert pair[key] == pytest.approx(two[key], abs=1e-9)
     means = [own["mean"] for own in board["systems"]]

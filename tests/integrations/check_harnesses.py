@@ -78,10 +78,10 @@ def test_evaluate_loads_the_metric_from_its_path(scores):
     metric.add_batch(predictions=ANSWERS[:2])
     result = metric.compute(predictions=ANSWERS[2:])
     assert result["scores"] == pytest.approx(scores)
-    assert result["coherence"] == pytest.approx(sum(scores[:2]) / 2)
+    assert result["coherence"] == pytest.approx(sum(scores[:2]) / 3)
     assert result["unscored"] == 1
     assert result["signature"].startswith("model:fast|")
-    sourced = metric.compute(predictions=[GOOD], sources=[GOOD])
+    sourced = metric.compute(predictions=[GOOD], sources=[GOOD], prompts=["Go"])
     assert sourced["scores"] == pytest.approx(scores[:1])
 
 
@@ -104,7 +104,32 @@ def test_deepeval_reports_scores_and_findings(scores, run_async, pass_unscored):
     assert "Sentence 2" in results[1].reason
 
 
-def test_inspect_scores_a_task(scores):
+def test_deepeval_caches_by_all_that_decides_the_result():
+    from deepeval.test_run.cache import Cache
+
+    from segue.integrations.deepeval import CoherenceMetric
+
+    metric = CoherenceMetric(model="fast")
+    cached = Cache.create_metric_configuration(metric)
+    assert segue.load("fast").score(GOOD).signature in cached.evaluation_model
+    assert Cache.same_metric_configs(metric, cached)
+    assert not Cache.same_metric_configs(CoherenceMetric(model="fast", pass_unscored=True), cached)
+
+
+def test_langchain_messages_are_chats_in_every_form():
+    from langchain_core.load import dumpd
+    from langchain_core.messages import AIMessage, HumanMessage, messages_to_dict
+
+    from segue.reading.record import as_record
+
+    chat = [HumanMessage("Go"), AIMessage([{"type": "text", "text": GOOD}])]
+    for form in (chat, dumpd(chat), messages_to_dict(chat), [own.model_dump() for own in chat]):
+        record = as_record({"messages": form})
+        assert (record.text, record.prompt) == (GOOD, (("user", "Go"),))
+
+
+@pytest.mark.parametrize("unscored", [0, None])
+def test_inspect_scores_a_task(scores, unscored):
     import inspect_ai
     from inspect_ai.dataset import Sample
     from inspect_ai.model import ModelOutput
@@ -115,18 +140,23 @@ def test_inspect_scores_a_task(scores):
     @solver
     def echo():
         async def solve(state, generate):
-            state.output = ModelOutput.from_content("echo", state.input_text)
+            state.output = ModelOutput.from_content(
+                "echo", f"<think>{LOOP}</think>{state.input_text}"
+            )
             return state
 
         return solve
 
-    task = inspect_ai.Task(list(map(Sample, ANSWERS)), solver=echo(), scorer=coherence("fast"))
+    task = inspect_ai.Task(
+        list(map(Sample, ANSWERS)), solver=echo(), scorer=coherence("fast", unscored)
+    )
     [log] = inspect_ai.eval(task, model="mockllm/model", display="none")
     good, loop, line = (sample.scores["coherence"] for sample in log.samples)
     assert [good.value, loop.value] == pytest.approx(scores[:2])
-    assert math.isnan(line.value)
+    assert math.isnan(line.value) if unscored is None else line.value == 0
     assert "Sentence 2" in loop.explanation
-    assert log.results.scores[0].metrics["mean"].value == pytest.approx(sum(scores[:2]) / 2)
+    mean = sum(scores[:2]) / (2 if unscored is None else 3)
+    assert log.results.scores[0].metrics["mean"].value == pytest.approx(mean)
 
 
 def test_promptfoo_runs_the_assertion(scores, tmp_path):

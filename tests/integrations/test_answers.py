@@ -1,10 +1,12 @@
 """What the harnesses share. `scripts/test-harnesses.sh` tests them inside the real libraries."""
 
+import json
 import pickle
 
 import pytest
 
 import segue
+from segue.integrations.columns import Scorer
 from segue.integrations.promptfoo import get_assert
 from segue.integrations.trl import CoherenceReward
 from tests import texts
@@ -52,10 +54,30 @@ def test_an_assertion_passes_from_its_threshold_up():
     assert asserted(ANSWER) == {"pass": True, "score": score, "reason": f"Coherence {score:.3f}."}
 
 
+def test_an_assertion_reads_only_the_answer():
+    assert asserted(f"<think>{LOOP}</think>{ANSWER}<|im_end|>") == asserted(ANSWER)
+
+
+def test_prompts_reach_the_model(monkeypatch):
+    seen = []
+
+    def watched(verb):
+        return lambda model, records: seen.extend(records) or verb(model, records)
+
+    for name in ("score_records", "explain_records"):
+        monkeypatch.setattr(segue.Model, name, watched(getattr(segue.Model, name)))
+    chat = [said("Why?", "user")]
+    for prompt in ("Why?", json.dumps(chat, indent=1)):
+        get_assert(ANSWER, {"prompt": prompt, "config": {"model": "overlap"}})
+    CoherenceReward("overlap")([ANSWER] * 2, prompts=["Why?", chat])
+    Scorer("overlap", prompt_column="q")({"text": [ANSWER], "q": ["Why?"]})
+    assert [record.prompt for record in seen] == [(("user", "Why?"),)] * 5
+
+
 def test_a_failure_quotes_the_sentences_at_fault():
     result = asserted(LOOP)
     assert not result["pass"]
-    assert 'Sentence 2 ("The old bridge at Alder Creek was closed on Mon...")' in result["reason"]
+    assert 'Sentence 2 ("The old bridge at Alder Creek was closed on...")' in result["reason"]
     assert result["reason"].endswith("more.")
 
 
@@ -75,6 +97,7 @@ def test_an_answer_with_no_score_has_a_stated_fate(passes):
         (ANSWER, {"treshold": 1}, "'treshold'"),
         (ANSWER, {"threshold": 40}, "0 to 1"),
         ({}, {}, "no text"),
+        (f"Thinking: {LOOP}\n\n{ANSWER}", {}, "showThinking"),
     ],
 )
 def test_misuse_is_named(output, config, cause):

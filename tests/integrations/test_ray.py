@@ -1,5 +1,6 @@
 """Against a real Ray of two cores, which these tests start on the loopback address."""
 
+import inspect
 import os
 import signal
 import subprocess
@@ -30,6 +31,22 @@ def ray():
 @pytest.fixture(scope="module")
 def model():
     return segue.load("fast")
+
+
+def test_ray_stays_off_if_its_api_server_cannot_be_held_back(monkeypatch):
+    monkeypatch.delattr("ray._private.node.Node.start_api_server")
+    monkeypatch.setattr("ray.init", lambda *_, **__: pytest.fail("Ray was started"))
+    with pytest.raises(segue.SegueError, match="could not start Ray"), ray_engine.connected(None):
+        pass
+
+
+def test_ray_starts_its_api_server_only_by_the_patched_method():
+    """Read from the source, so that a new Ray fails here without being started."""
+    from ray._private import node
+
+    call = "services.start_api_server("
+    assert inspect.getsource(node).count(call) == 1
+    assert call in inspect.getsource(node.Node.start_api_server)
 
 
 def test_its_own_ray_keeps_to_this_machine(ray):

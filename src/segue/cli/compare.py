@@ -21,7 +21,8 @@ def compare(
     paths: Annotated[
         list[str],
         Argument(
-            metavar="A B...", help="Each system's file or folder of texts, with the same ids."
+            metavar="A B...",
+            help="Each system's file or folder of texts, with the same ids or prompts.",
         ),
     ],
     by: Annotated[
@@ -42,12 +43,14 @@ def compare(
     reading: opt.InputOptions,
     loading: opt.ModelOptions,
 ) -> None:
-    """Rank systems by their texts, paired by id: means, intervals, paired tests and faults."""
+    """Rank systems by their answers to the same prompts, with paired tests and faults."""
     with session() as current:
         from segue.batch.running import run
-        from segue.evaluation.comparison import compare_scores
+        from segue.evaluation.answers import AnswerTask
+        from segue.evaluation.comparison import compare_two
+        from segue.evaluation.conclusion import conclusion
         from segue.evaluation.leaderboard import rank_systems
-        from segue.evaluation.pairing import AnswerTask, Gathering
+        from segue.evaluation.pairing import Gathering
         from segue.reporting.comparison import write_comparison, write_comparison_csv
         from segue.reporting.formats import write_json_lines
 
@@ -57,20 +60,20 @@ def compare(
             raise SetupError("only one of the sets can come from standard input")
         inputs = [current.read([path], reading) for path in paths]
         names = [p + f" ({at + 1})" * (p in paths[:at]) for at, p in enumerate(paths)]
-        task = AnswerTask(loading.load(model), faults, by)
+        task = AnswerTask(loading.load(model), faults, by, reading.prompt_field)
         with current.writing(output) as out:
-            gathered = Gathering(current.warn)
+            gathered = Gathering(current.warn, by_field=by is not None)
             for name, path, records in zip(names, paths, inputs, strict=True):
-                if by is None:
-                    gathered.expect(name)
-                for row in current.watched(run(task, records, jobs)):
-                    if system := name if by is None else row.get("system"):
-                        gathered.add(system, row, path, by_field=by is not None)
+                gathered.add(current.watched(run(task, records, jobs)), path, name)
             systems, result = gathered.systems(), {}
+            board = rank_systems(systems, seed)
+            for own in board["systems"]:
+                own["worst"] = gathered.worst[own["system"]]
             if by is None and len(paths) == 2:
-                a, b = ({key: own.score for key, own in systems[n].items()} for n in names)
-                result = {"a": paths[0], "b": paths[1], **compare_scores(a, b, seed)}
-            result |= {"signature": " ".join(gathered.signatures), **rank_systems(systems, seed)}
+                a, b = (systems[name] for name in names)
+                result = {"a": paths[0], "b": paths[1], **compare_two(a, b, seed)}
+            signature = " ".join(gathered.signatures)
+            result |= {"signature": signature, **board, "conclusion": conclusion(board)}
             if format == CompareFormat.jsonl:
                 write_json_lines([result], out)
             elif format == CompareFormat.csv:
@@ -78,6 +81,6 @@ def compare(
             elif format == CompareFormat.html:
                 from segue.reporting.html.leaderboard import write_leaderboard
 
-                write_leaderboard(result, gathered.worst, out)
+                write_leaderboard(result, out)
             else:
                 write_comparison(result, out)

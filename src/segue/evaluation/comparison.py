@@ -1,25 +1,18 @@
-"""Two sets of scores, paired by id."""
+"""Two systems side by side, in the order in which they were given."""
 
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from segue.core.errors import SetupError
+from segue.evaluation.leaderboard import Answer, compared_ids
 from segue.evaluation.statistics import pooled, wilcoxon_p
 
-Scores = Mapping[str, float | None]
 
-
-def compare_scores(a: Scores, b: Scores, seed: int = 0) -> dict[str, Any]:
-    """Differences are A minus B. A pair counts only if both of its texts have a score."""
-    shared = sorted(a.keys() & b.keys())
-    if not shared:
-        examples = " and ".join(repr(next(iter(side), "")) for side in (a, b))
-        raise SetupError(f"the two sets share no id: their first are {examples}; see --id-field")
-    pairs = np.array([(a[key], b[key]) for key in shared if None not in (a[key], b[key])])
-    if not len(pairs):
-        raise SetupError("in no pair do both texts have a score")
+def compare_two(a: Mapping[str, Answer], b: Mapping[str, Answer], seed: int = 0) -> dict[str, Any]:
+    """Differences are A minus B."""
+    shared = a.keys() & b.keys()
+    pairs = np.array([(a[key].counted, b[key].counted) for key in compared_ids({"A": a, "B": b})])
     differences = pairs[:, 0] - pairs[:, 1]
     estimate = pooled(np.column_stack([differences, np.ones(len(pairs))]), seed)
     signs = np.sign(np.round(differences, 12))

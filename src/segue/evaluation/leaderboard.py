@@ -1,8 +1,8 @@
-"""Any number of systems, ranked on the ids for which all of them have a score."""
+"""Any number of systems, ranked on the ids that all of them have."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import combinations
+from itertools import combinations, count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,6 +22,11 @@ class Answer(NamedTuple):
     rules: Sequence[str] | None = None
     """Of each finding; None if nobody looked."""
 
+    @property
+    def counted(self) -> float:
+        """No score counts as the lowest, or a system would gain by not answering."""
+        return self.score or 0.0
+
 
 Systems = Mapping[str, Mapping[str, Answer]]
 """Each system's answers, by id."""
@@ -29,17 +34,25 @@ Systems = Mapping[str, Mapping[str, Answer]]
 
 def rank_systems(systems: Systems, seed: int = 0) -> Row:
     """`systems` best first, `pairs` with the better one as `a`, and the part of `length`."""
-    ids = _scored_by_all(systems)
-    names = sorted(systems, key=lambda name: -sum(systems[name][key].score or 0 for key in ids))
+    ids = compared_ids(systems)
+    names = sorted(systems, key=lambda name: -sum(systems[name][key].counted for key in ids))
     answers = {name: [systems[name][key] for key in ids] for name in names}
-    scores = np.array([[answer.score for answer in own] for own in answers.values()]).T
+    scores = np.array([[answer.counted for answer in own] for own in answers.values()]).T
     words = np.array([[answer.words for answer in own] for own in answers.values()]).T
     resampled = resampled_means(scores, seed) if len(ids) > 1 else None
     pairs = _pairs(names, scores, resampled)
-    beaten = Counter(pair["b"] for pair in pairs if pair["significant"])
-    lengths = np.log1p(words)
-    slope, excess = _slope(lengths, scores), lengths.mean(axis=0) - lengths.mean()
+    needed = _ids_needed(len(pairs))
+    # Where no test could pass, a shared rank would read as a tie.
+    beaten = Counter(
+        pair["b"]
+        for pair in pairs
+        if (pair["difference"] > TIE if len(ids) < needed else pair["significant"])
+    )
+    # The zeros of answers with no score say nothing about length.
+    whole = [all(own[key].score is not None for own in systems.values()) for key in ids]
+    length, bonus = _length(words[whole], scores[whole])
     rules = sorted({rule for own in answers.values() for a in own for rule in a.rules or ()})
+    has_faults = any(a.rules is not None for own in answers.values() for a in own)
     rows = [
         {
             "system": name,
@@ -48,36 +61,38 @@ def rank_systems(systems: Systems, seed: int = 0) -> Row:
             **_bounds(None if resampled is None else resampled[:, at]),
             "words": float(words[:, at].mean()),
             "mean_at_equal_length": None
-            if slope is None
-            else float(scores[:, at].mean() - slope * excess[at]),
+            if bonus is None
+            else float(scores[:, at].mean() - bonus[at] * np.mean(whole)),
             "answers": len(systems[name]),
             "unscored": sum(answer.score is None for answer in systems[name].values()),
-            "faults": _faults(answers[name], rules),
+            "faults": _faults(answers[name], rules) if has_faults else None,
         }
         for at, name in enumerate(names)
     ]
-    within_ids = (own - own.mean(axis=1, keepdims=True) for own in (lengths, scores))
-    length = {
-        "across_systems": _spearman(words.mean(0), scores.mean(0)) if len(names) > 2 else None,
-        "within_ids": _spearman(*(own.ravel() for own in within_ids)) if len(ids) > 2 else None,
-        "gain_by_doubling": None if slope is None else slope * float(np.log(2)),
-    }
     n_ids = len({key for own in systems.values() for key in own})
-    counts = {"n_ids": len(ids), "ids_left_out": n_ids - len(ids)}
+    counts = {"n_ids": len(ids), "ids_left_out": n_ids - len(ids), "ids_needed": needed}
     return counts | {"systems": rows, "pairs": pairs, "length": length}
 
 
-def _scored_by_all(systems: Systems) -> list[str]:
+def compared_ids(systems: Systems) -> list[str]:
+    """Those that every system has, and for which at least one has a score."""
     if len(systems) < 2:
         raise SetupError(f"a comparison needs two systems or more, and there is {len(systems)}")
     shared = set.intersection(*map(set, systems.values()))
     if not shared:
         firsts = ", ".join(repr(next(iter(own), "")) for own in list(systems.values())[:5])
-        raise SetupError(f"the sets share no id: their first are {firsts}; see --id-field")
-    ids = [key for key in shared if all(own[key].score is not None for own in systems.values())]
+        raise SetupError(
+            f"the sets share no id or prompt: their first are {firsts}; see --id-field"
+        )
+    ids = [key for key in shared if any(own[key].score is not None for own in systems.values())]
     if not ids:
-        raise SetupError("for no id do the texts of all the sets have a score")
+        raise SetupError("no text that the sets share has a score")
     return sorted(ids)
+
+
+def _ids_needed(n_pairs: int) -> int:
+    """With fewer, even a win on every id is not significant: its p is 2 / 2^n."""
+    return next(n for n in count(1) if n_pairs * 2 / 2**n < LEVEL)
 
 
 def _pairs(names: Sequence[str], scores: Floats, resampled: Floats | None) -> list[Row]:
@@ -102,13 +117,26 @@ def _bounds(resampled: Floats | None) -> Row:
     return {"low": low, "high": high}
 
 
-def _faults(answers: Sequence[Answer], rules: Sequence[str]) -> dict[str, float] | None:
+def _faults(answers: Sequence[Answer], rules: Sequence[str]) -> dict[str, float]:
     """In 100 sentences."""
-    if answers[0].rules is None:
-        return None
     counts = Counter(rule for answer in answers for rule in answer.rules or ())
     sentences = sum(answer.sentences for answer in answers)
-    return {rule: 100 * counts[rule] / sentences for rule in rules}
+    return {rule: 100 * counts[rule] / max(sentences, 1) for rule in rules}
+
+
+def _length(words: Floats, scores: Floats) -> tuple[Row, Floats | None]:
+    """How scores go with length, and what each system gains by being longer than the average."""
+    if not len(words):
+        return dict.fromkeys(("across_systems", "within_ids", "gain_by_doubling")), None
+    (n_ids, n_systems), lengths = words.shape, np.log1p(words)
+    slope = _slope(lengths, scores)
+    within_ids = (own - own.mean(axis=1, keepdims=True) for own in (lengths, scores))
+    figures = {
+        "across_systems": _spearman(words.mean(0), scores.mean(0)) if n_systems > 2 else None,
+        "within_ids": _spearman(*(own.ravel() for own in within_ids)) if n_ids > 2 else None,
+        "gain_by_doubling": None if slope is None else slope * float(np.log(2)),
+    }
+    return figures, None if slope is None else slope * (lengths.mean(axis=0) - lengths.mean())
 
 
 def _slope(lengths: Floats, scores: Floats) -> float | None:

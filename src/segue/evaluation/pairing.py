@@ -1,109 +1,139 @@
-"""Gathers the answers of several systems under the ids that pair them."""
+"""Gathers the answers of several systems under the keys that pair them: id, prompt or place."""
 
+import hashlib
 import re
-from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import NamedTuple
 
-from segue.batch.isolation import isolated
-from segue.batch.rows import Row, as_row
-from segue.core.errors import SegueError, SetupError
-from segue.core.results import Explanation, Score
+from segue.batch.rows import Row
+from segue.core.errors import SetupError
 from segue.evaluation.leaderboard import Answer, Systems
-from segue.model import Model
-from segue.reading.fields import find_field
-from segue.reading.record import BadRecord, Record
 
-_ENDING = re.compile(r"\.\w+(\.gz)?(?=:|$)")
+_ENDING = re.compile(r"\.\w+(\.(gz|zst|xz|bz2))?(?=:|$)")
+_PLACE = re.compile(r"(.*):\d+(#\d+)?")
 _WORST_KEPT = 3
+_SHOWN = ("id", "score", "reasons", "sentences", "paragraphs", "findings")
 
 
-@dataclass(frozen=True)
-class AnswerTask:
-    """Records -> the rows of `explain` or of `score`, with their `words` and their `system`."""
+class _Unnamed(NamedTuple):
+    """An answer whose record has no id."""
 
-    model: Model
-    explains: bool
-    by: str | None = None
-
-    def __call__(self, batch: Sequence[Record | BadRecord]) -> list[Row]:
-        return [as_row(r) if isinstance(r, BadRecord) else r for r in isolated(self._rows, batch)]
-
-    def _rows(self, records: Sequence[Record]) -> list[Row]:
-        systems = list(map(self._system, records))
-        verb = self.model.explain_records if self.explains else self.model.score_records
-        return [
-            _slim(result) | {"system": system, "words": _words(record)}
-            for result, system, record in zip(verb(records), systems, records, strict=True)
-        ]
-
-    def _system(self, record: Record) -> str | None:
-        if self.by is None:
-            return None
-        if (system := find_field(record.fields, self.by)) in (None, ""):
-            raise SegueError(f"no {self.by!r} names its system")
-        return str(system)
+    answer: Answer
+    file: str
+    prompt: str
+    """A digest of what the user said, or empty."""
+    is_lost: bool
+    """It failed, and nothing tells what it was an answer to."""
 
 
 class Gathering:
-    def __init__(self, warn: Callable[[str], None]) -> None:
-        self._warn = warn
-        self._answers: dict[str, dict[str, Answer]] = {}
-        self._unnamed: Counter[tuple[str, str]] = Counter()
-        self.worst: dict[str, list[Row]] = {}
-        """Each system's rows with the lowest scores."""
+    """With `by_field`, each row names its system, and the files are read as one."""
+
+    def __init__(self, warn: Callable[[str], None], by_field: bool) -> None:
+        self._warn, self._by_field = warn, by_field
+        self._named: dict[str, dict[str, Answer]] = {}
+        self._unnamed: defaultdict[str, list[_Unnamed]] = defaultdict(list)
+        self._without_system = 0
+        self.worst: defaultdict[str, list[Row]] = defaultdict(list)
+        """Each system's answers with the lowest scores, with their prompts and reasons."""
         self.signatures: dict[str, None] = {}
 
-    def expect(self, system: str) -> None:
-        self._answers.setdefault(system, {})
-        self.worst.setdefault(system, [])
-
-    def add(self, system: str, row: Row, path: str, *, by_field: bool) -> None:
-        self.expect(system)
-        key = _pairing_key(str(row["id"]), path)
-        file, colon, line = key.rpartition(":")
-        if key != str(row["id"]) and colon and line.isdecimal():
-            file = "" if by_field else file
-            self._unnamed[system, file] += 1  # headers and blank lines shift the line
-            key = f"{file}:{self._unnamed[system, file]}"
-            if "error" not in row:
-                self._warn(f"{path}: records with no id are paired by their place in the file")
-        if key in self._answers[system]:
-            raise SetupError(f"{system}: the id {key!r} comes twice, so its pair is unclear")
-        rules = [finding["rule"] for finding in row["findings"]] if "findings" in row else None
-        sizes = (row.get("words", 0), row.get("n_sentences", 0))
-        self._answers[system][key] = Answer(row.get("score"), *sizes, rules)
-        if row.get("score") is not None:
-            self.signatures[row["signature"]] = None
-            rows = sorted([*self.worst[system], row], key=lambda own: own["score"])
-            self.worst[system] = rows[:_WORST_KEPT]
+    def add(self, rows: Iterable[Row], path: str, name: str) -> None:
+        if not self._by_field:
+            self._named[name] = {}
+        for row in rows:
+            if system := row.get("system") if self._by_field else name:
+                self._add(system, row, path)
+                self._keep_if_worst(system, row)
+            else:
+                self._without_system += 1
 
     def systems(self) -> Systems:
-        """Ids that do not pair as they are may hold their system's name, as in `17/gpt-4o`."""
-        given = self._answers
-        if not given or set.intersection(*map(set, given.values())):
-            return given
-        bare = {
-            name: {_without(name, key): answer for key, answer in own.items()}
-            for name, own in given.items()
-        }
-        is_whole = all(len(bare[name]) == len(own) for name, own in given.items())
-        return bare if is_whole and set.intersection(*map(set, bare.values())) else given
+        given = {name: dict(own) for name, own in self._named.items()}
+        readable = [u for own in self._unnamed.values() for u in own if not u.is_lost]
+        by_place = not all(unnamed.prompt for unnamed in readable)
+        if by_place:
+            self._check_places()
+        lost: Counter[str] = Counter()
+        for name, own in self._unnamed.items():
+            seen: Counter[str] = Counter()
+            for answer, file, prompt, is_lost in own:
+                if is_lost and not by_place:
+                    lost[name] += 1
+                    continue
+                group = file if by_place else f"prompt {prompt}"
+                seen[group] += 1  # not the line, which headers and blank lines shift
+                given[name][f"{group}:{seen[group]}"] = answer
+        return _with_lost(_without_own_names(given), lost)
+
+    def _add(self, system: str, row: Row, path: str) -> None:
+        rules = [finding["rule"] for finding in row["findings"]] if "findings" in row else None
+        answer = Answer(row["score"], row.get("words", 0), row.get("n_sentences", 0), rules)
+        named, key = self._named.setdefault(system, {}), _pairing_key(str(row["id"]), path)
+        if key != str(row["id"]) and (place := _PLACE.fullmatch(key)):
+            prompt, file = _digest(row["questions"]), "" if self._by_field else place[1]
+            self._unnamed[system].append(
+                _Unnamed(answer, file, prompt, "error" in row and not prompt)
+            )
+        elif key in named:
+            raise SetupError(f"{system}: the id {key!r} comes twice, so its pair is unclear")
+        else:
+            named[key] = answer
+        if "signature" in row:
+            self.signatures[row["signature"]] = None
+
+    def _keep_if_worst(self, system: str, row: Row) -> None:
+        shown = {key: row[key] for key in _SHOWN if key in row}
+        shown["prompt"] = row["questions"][-1] if row["questions"] else None
+        rows = sorted([*self.worst[system], shown], key=lambda own: own["score"] or 0)
+        self.worst[system] = rows[:_WORST_KEPT]
+
+    def _check_places(self) -> None:
+        """One record that is missing would shift all the later pairs."""
+        counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        for name, own in self._unnamed.items():
+            for unnamed in own:
+                counts[unnamed.file][name] += 1
+        advice = "give each an id (--id-field) or a prompt (--prompt-field)"
+        for own_counts in counts.values():
+            if len(set(own_counts.values())) > 1:
+                sizes = ", ".join(f"{name} has {n}" for name, n in own_counts.most_common()[:10])
+                raise SetupError(f"records with no id cannot be paired, since {sizes}; {advice}")
+        if self._without_system >= len(self._named):  # each system may have lost one
+            raise SetupError(
+                f"records with no id cannot be paired if some name no system; {advice}"
+            )
+        self._warn("records with no id and no prompt are paired by their place in the file")
 
 
-def _slim(result: Score) -> Row:
-    row = {name: getattr(result, name) for name in Score.__dataclass_fields__}
-    if isinstance(result, Explanation):
-        row["sentences"], row["findings"] = result.sentences, list(map(as_row, result.findings))
-        row["paragraphs"] = result.paragraphs
-        row["cause"] = result.cause and result.cause.message
-    return row
+def _digest(questions: list[str]) -> str:
+    words = " ".join(questions).split()
+    return hashlib.sha256(repr(words).encode()).hexdigest()[:16] if words else ""
 
 
-def _words(record: Record) -> int:
-    parts = record.document.texts if record.document else record.sentences or [record.text or ""]
-    return sum(len(part.split()) for part in parts)
+def _with_lost(systems: Systems, lost: Counter[str]) -> Systems:
+    """Where a system lacks no more answers than it has unreadable records, those are they."""
+    keys, filled = {key for own in systems.values() for key in own}, dict(systems)
+    for name, count in lost.items():
+        missing = keys - systems[name].keys()
+        failed = missing if len(missing) <= count else set()
+        failed |= {f"unreadable {n} of {name}" for n in range(count - len(failed))}
+        filled[name] = {**systems[name], **dict.fromkeys(sorted(failed), Answer(None))}
+    return filled
+
+
+def _without_own_names(given: Systems) -> Systems:
+    """Ids that do not pair as they are may hold their system's name, as in `17/gpt-4o`."""
+    if not given or set.intersection(*map(set, given.values())):
+        return given
+    bare = {
+        name: {_without(name, key): answer for key, answer in own.items()}
+        for name, own in given.items()
+    }
+    is_whole = all(len(bare[name]) == len(own) for name, own in given.items())
+    return bare if is_whole and set.intersection(*map(set, bare.values())) else given
 
 
 def _without(system: str, key: str) -> str:

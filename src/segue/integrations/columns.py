@@ -7,14 +7,15 @@ from typing import Any
 import numpy as np
 
 from segue.core.errors import SetupError
-from segue.integrations.verdict import ModelChoice, loaded
+from segue.integrations.grading import ModelChoice, loaded
 
 
 class Scorer:
     """Adds `coherence` and `coherence_reason` to a batch of texts, or of lists of sentences.
 
     A row with no score gets NaN and a reason. Other rows get an empty reason, so that a column's
-    type never depends on its batch. `source_column` holds the texts that summaries are of.
+    type never depends on its batch. `source_column` holds the texts that summaries are of, and
+    `prompt_column` what the texts answer.
     """
 
     def __init__(
@@ -23,19 +24,22 @@ class Scorer:
         *,
         column: str = "text",
         source_column: str | None = None,
+        prompt_column: str | None = None,
         name: str = "coherence",
     ) -> None:
         self.model = loaded(model)
-        self.column, self.source_column, self.name = column, source_column, name
+        self.column, self.name = column, name
+        self._context = {"source": source_column, "prompt": prompt_column}
         # `datasets` keys its cache by this object's pickle, where a model is only its name.
         self._fingerprint = self.model.state.fingerprint()
 
     def __call__(self, batch: Mapping[str, Any]) -> MutableMapping[str, Any]:
         texts = ["" if cell is None else cell for cell in self._cells(batch, self.column)]
-        sources = self._cells(batch, self.source_column) if self.source_column else None
+        context = {key: self._cells(batch, name) for key, name in self._context.items() if name}
         records = (
-            {"sentences" if isinstance(text, list) else "text": text, "source": source}
-            for text, source in zip(texts, sources or [None] * len(texts), strict=True)
+            {"sentences" if isinstance(text, list) else "text": text}
+            | {key: cells[at] for key, cells in context.items()}
+            for at, text in enumerate(texts)
         )
         results = list(self.model.score_many(records))
         # Ray keeps only what is returned. `datasets` applies `remove_columns` only if that is the

@@ -7,7 +7,7 @@ from datatrove.data import Document
 from datatrove.pipeline.filters.base_filter import BaseFilter
 
 from segue.batch.isolation import BATCH_RECORDS
-from segue.integrations.verdict import THRESHOLD, ModelChoice, checked, loaded
+from segue.integrations.grading import THRESHOLD, ModelChoice, checked, loaded
 
 
 class CoherenceFilter(BaseFilter):  # type: ignore[misc,unused-ignore]

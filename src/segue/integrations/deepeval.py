@@ -5,7 +5,8 @@ from typing import Any
 from deepeval.metrics import BaseMetric
 from deepeval.test_case import LLMTestCase
 
-from segue.integrations.verdict import THRESHOLD, ModelChoice, checked, judge, loaded
+from segue.integrations.grading import THRESHOLD, ModelChoice, checked, grade, loaded
+from segue.reading.record import Record
 
 
 class CoherenceMetric(BaseMetric):  # type: ignore[misc,unused-ignore]
@@ -21,13 +22,15 @@ class CoherenceMetric(BaseMetric):  # type: ignore[misc,unused-ignore]
         # DeepEval copies a metric for each case, from the attributes named as these arguments.
         self.threshold, self.pass_unscored = checked(threshold), pass_unscored
         self.model = loaded(model)
-        self.evaluation_model = f"segue {self.model.name}"
+        # Its cache knows a metric only by this name and the threshold.
+        signature = self.model.signature(Record(text=""))
+        self.evaluation_model = f"segue {signature}" + "|unscored:pass" * pass_unscored
         self.include_reason = True
 
     def measure(self, test_case: LLMTestCase, *_: Any, **__: Any) -> float | None:
         answer = test_case.actual_output or ""
-        verdict = judge(self.model, answer, self.threshold, self.pass_unscored)
-        self.score, self.success, self.reason = verdict.score, verdict.passed, verdict.reason
+        result = grade(self.model, answer, test_case.input, self.threshold, self.pass_unscored)
+        self.score, self.success, self.reason = result.score, result.passed, result.reason
         return self.score
 
     async def a_measure(self, test_case: LLMTestCase, *_: Any, **__: Any) -> float | None:

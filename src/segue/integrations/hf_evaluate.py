@@ -20,7 +20,8 @@ class Coherence(evaluate.Metric):  # type: ignore[misc,unused-ignore]
         return evaluate.MetricInfo(
             description="How well each text hangs together, from 0 to 1. It needs no references.",
             citation="",
-            inputs_description="`predictions`: the texts. `sources`: what they summarise, if any.",
+            inputs_description="`predictions`: the texts. Optional: `prompts`, what they answer, "
+            "and `sources`, what they summarise.",
             features=datasets.Features({"predictions": text}),
         )
 
@@ -28,14 +29,25 @@ class Coherence(evaluate.Metric):  # type: ignore[misc,unused-ignore]
     def _model(self) -> Model:
         return load(self.config_name)
 
-    def _compute(self, predictions: list[str], sources: list[str] | None = None) -> dict[str, Any]:
-        pairs = zip(predictions, sources or [""] * len(predictions), strict=True)
-        records = ({"text": text or "", "source": source or None} for text, source in pairs)
+    def _compute(
+        self,
+        predictions: list[str],
+        sources: list[str] | None = None,
+        prompts: list[Any] | None = None,
+    ) -> dict[str, Any]:
+        absent = [None] * len(predictions)
+        rows = zip(predictions, sources or absent, prompts or absent, strict=True)
+        records = (
+            {"text": text or "", "source": source or None, "prompt": prompt}
+            for text, source, prompt in rows
+        )
         results = list(self._model.score_many(records))
-        scores = [result.score for result in results if result.score is not None]
+        scores = [result.score for result in results]
+        unscored = scores.count(None)
         return {
-            "coherence": fmean(scores) if scores else None,
-            "scores": [result.score for result in results],
-            "unscored": len(results) - len(scores),
+            # No score counts as 0, or a system would gain by not answering.
+            "coherence": fmean(s or 0 for s in scores) if unscored < len(scores) else None,
+            "scores": scores,
+            "unscored": unscored,
             "signature": next((result.signature for result in results if result.signature), ""),
         }

@@ -1,21 +1,28 @@
 """A scorer for Inspect. Its explanations are Segue's findings."""
 
+from typing import Any
+
 from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
 from inspect_ai.solver import TaskState
 
-from segue.integrations.verdict import judge, loaded
+from segue.integrations.grading import grade, loaded
 
 
 @scorer(metrics=[mean(), stderr()])  # type: ignore[untyped-decorator,unused-ignore]
-def coherence(model: str = "default") -> Scorer:
-    """Scores the model's last answer. One with no score is left out of the mean."""
-    judging = loaded(model)
+def coherence(model: str = "default", unscored: float | None = 0.0) -> Scorer:
+    """Scores the model's last answer. One with no score gets `unscored`; None leaves it out."""
+    grading = loaded(model)
 
     async def score(state: TaskState, target: Target) -> Score:
-        verdict = judge(judging, state.output.completion)
-        details = {"explanation": verdict.reason, "metadata": {"signature": verdict.signature}}
-        if verdict.score is None:
-            return Score.unscored(**details)
-        return Score(value=verdict.score, **details)
+        messages = [{"role": message.role, "content": message.text} for message in state.messages]
+        while messages and messages[-1]["role"] == "assistant":
+            messages.pop()
+        result = grade(grading, state.output.completion, messages)
+        value = unscored if result.score is None else result.score
+        details: dict[str, Any] = {
+            "explanation": result.reason,
+            "metadata": {"signature": result.signature},
+        }
+        return Score.unscored(**details) if value is None else Score(value=value, **details)
 
     return score

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from segue.core.errors import SetupError
-from segue.integrations.verdict import THRESHOLD, checked, judge, loaded
+from segue.integrations.grading import THRESHOLD, checked, grade, loaded
+from segue.reading.record import find_prompt
 
 _DEFAULTS: dict[str, Any] = {"model": "default", "threshold": THRESHOLD, "pass_unscored": False}
 
@@ -16,8 +17,11 @@ def get_assert(output: object, context: Mapping[str, Any]) -> dict[str, Any]:
         raise SetupError(f"the config has {min(unknown)!r}; it takes {', '.join(_DEFAULTS)}")
     if not isinstance(output, str):
         raise SetupError("the output is no text; pick its text with the assertion's `transform`")
+    if output.startswith("Thinking: "):  # nothing marks where it ends
+        raise SetupError("the output holds the reasoning; set the provider's `showThinking: false`")
+    prompt = [{"role": role, "content": text} for role, text in find_prompt(context, "prompt")]
     threshold = checked(config["threshold"])
-    verdict = judge(loaded(config["model"]), output, threshold, config["pass_unscored"])
+    result = grade(loaded(config["model"]), output, prompt, threshold, config["pass_unscored"])
     # promptfoo wants a number even where there is no score.
-    score = float(verdict.passed) if verdict.score is None else verdict.score
-    return {"pass": verdict.passed, "score": score, "reason": verdict.reason}
+    score = float(result.passed) if result.score is None else result.score
+    return {"pass": result.passed, "score": score, "reason": result.reason}

@@ -55,9 +55,11 @@ def connected(address: str | None, cpus: int | None = None) -> Iterator[None]:
             ray.init(address, **quiet)
         else:
             # Even with the dashboard and statistics off, this server asks cloud metadata hosts.
-            # Ray has no public switch for it. Should the name change, this fails and Ray stays off.
+            # Ray has no public switch for it, so pyproject.toml caps the version.
+            # Told that there are no TPUs, Ray does not ask Google's host about them either.
             with patch("ray._private.node.Node.start_api_server"):
-                ray.init("local", num_cpus=cpus, include_dashboard=False, **quiet)
+                resources = {"num_cpus": cpus, "resources": {"TPU": 0}}
+                ray.init("local", include_dashboard=False, **resources, **quiet)
     except Exception as error:  # a start that times out raises a bare one
         action = f"join the Ray cluster at {address}" if address else "start Ray"
         raise SetupError(f"could not {action}: {_first_line(error)}") from error

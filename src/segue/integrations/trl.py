@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from segue.integrations.verdict import ModelChoice, loaded
+from segue.integrations.grading import ModelChoice, loaded
 from segue.reading.chat import turns_of
 from segue.reading.model_output import opens_reasoning
 from segue.reading.record import Record, as_record

@@ -1,6 +1,7 @@
 """One unit of input, whatever file or call it came from."""
 
 import math
+import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -27,6 +28,7 @@ from segue.reading.values import parse_cell
 Split = Literal["auto", "lines"]
 Markup = Literal["auto", "plain", "markdown", "mdx", "html", "rst", "latex"]
 MARKUPS = get_args(Markup)
+_CHAT_AS_TEXT = re.compile(r"\s*\[\s*\{")
 
 
 @dataclass(frozen=True)
@@ -175,7 +177,7 @@ def each_turn(record: Record | BadRecord, options: ReadOptions) -> list[Record |
 def find_prompt(fields: Mapping[str, Any], prompt_field: str | None) -> list[Turn]:
     """Corpora also use the key for a number or an object, which is then no prompt."""
     given = find_field(fields, prompt_field or "prompt")
-    if isinstance(given, str) and given.startswith("[{"):  # a table's cell holds a chat as text
+    if isinstance(given, str) and _CHAT_AS_TEXT.match(given):  # as in a table's cell
         with suppress(SegueError):
             given = chat if is_chat(chat := parse_cell(given)) else given
     return turns_of(given)

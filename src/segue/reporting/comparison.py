@@ -1,25 +1,27 @@
 """A comparison of systems, for the terminal and as CSV."""
 
+import textwrap
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import TextIO
 
-from segue.evaluation.leaderboard import LEVEL
 from segue.reporting.escaping import printable
 from segue.reporting.formats import write_csv
-from segue.reporting.terminal import Row, write_table
+from segue.reporting.terminal import Row, score_text, write_table
 
 Table = tuple[list[str], list[list[str]]]
+_LONGEST_PROMPT, _MOST_REASONS = 90, 2
 
 
 def write_comparison(result: Row, out: TextIO) -> None:
     def write_lines(lines: Iterable[str]) -> None:
         out.writelines(f"{printable(line)}\n" for line in [*lines, ""])
 
+    write_lines([result["conclusion"]])
     if "a" in result:
         write_lines(_two_sets(result))
     write_table(*systems_table(result), out)
-    write_lines([] if "a" in result else ["", *notes_on_ranks(result)])
+    write_lines(["", *notes_on_ranks(result)])
     if "a" not in result:
         write_table(*pairs_table(result), out)
         write_lines([])
@@ -28,6 +30,7 @@ def write_comparison(result: Row, out: TextIO) -> None:
         write_lines([])
     if notes := list(notes_on_length(result)):
         write_lines(notes)
+    write_lines(_worst_answers(result))
     out.write(f"{printable(result['signature'])}\n")
 
 
@@ -37,7 +40,7 @@ def write_comparison_csv(result: Row, out: TextIO) -> None:
         write_csv([result], list(takewhile(lambda key: key != "n_ids", result)), out)
         return
     rows = [
-        {key: value for key, value in own.items() if key != "faults"}
+        {key: value for key, value in own.items() if key not in ("faults", "worst")}
         | {f"faults_{rule}": rate for rule, rate in (own["faults"] or {}).items()}
         | {"n_ids": result["n_ids"], "signature": result["signature"]}
         for own in result["systems"]
@@ -87,9 +90,15 @@ def faults_table(result: Row) -> Table | None:
 
 
 def notes_on_ranks(result: Row) -> Iterator[str]:
-    left_out = f"; {result['ids_left_out']} more are left out" * bool(result["ids_left_out"])
-    yield f"Ids for which every system has a score: {result['n_ids']}{left_out}."
-    yield "A rank is one more than the number of systems that score clearly higher."
+    yield f"Prompts compared: {result['n_ids']}."
+    if left_out := result["ids_left_out"]:
+        yield f"Left out, since a system lacks them or no answer has a score: {left_out}."
+    if any(own["unscored"] for own in result["systems"]):
+        yield "An answer with no score (empty, failed or too short to judge) counts as 0."
+    if result["n_ids"] < result["ids_needed"]:
+        yield "With so few prompts, ranks only follow the means."
+    else:
+        yield "A rank is one more than the number of systems that score clearly higher."
 
 
 def notes_on_length(result: Row) -> Iterator[str]:
@@ -122,17 +131,26 @@ def _two_sets(result: Row) -> Iterator[str]:
     else:
         yield f"{difference}, 95% interval {result['low']:+.3f} to {result['high']:+.3f}"
         yield f"Wilcoxon signed-rank test: p = {p:.2g}"
-        if p < LEVEL and result["low"] * result["high"] > 0:
-            yield f"{'A' if result['difference'] > 0 else 'B'} scores higher."
-        else:
-            yield "These pairs do not show a difference."
     left_out = {
         "only in A": result["only_in_a"],
         "only in B": result["only_in_b"],
-        "with no score on one side": result["unscored_pairs"],
+        "with no score on either side": result["unscored_pairs"],
     }
     if any(left_out.values()):
         yield f"Left out: {', '.join(f'{n} {why}' for why, n in left_out.items() if n)}."
+
+
+def _worst_answers(result: Row) -> Iterator[str]:
+    """Only each system's very worst. JSON and the page have more."""
+    yield "Each system's worst answer"
+    for own in result["systems"]:
+        for row in own["worst"][:1]:
+            score = "no score" if row["score"] is None else score_text(row["score"])
+            yield f"  {own['system']}: {score}, {row['id']}"
+            if row["prompt"]:
+                prompt = textwrap.shorten(row["prompt"], _LONGEST_PROMPT, placeholder="...")
+                yield f"    Prompt: {prompt}"
+            yield from (f"    {reason}" for reason in row["reasons"][:_MOST_REASONS])
 
 
 def _number(value: float | None, form: str) -> str:

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import segue
-from segue.integrations.verdict import THRESHOLD
+from segue.integrations.grading import THRESHOLD
 from segue.models.fast.checks import CHECKS, Checks
 from segue.models.fast.wording import Wording
 from tests import texts

@@ -1,6 +1,6 @@
 """The leaderboard as a page: one file that loads nothing and runs nothing."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from math import ceil, floor
 from pathlib import Path
 from typing import TextIO
@@ -15,12 +15,11 @@ _STYLES = [Path(__file__).parent / "static" / name for name in ("report.css", "l
 _MOST_TICKS = 5
 
 
-def write_leaderboard(result: Row, worst: Mapping[str, Sequence[Row]], out: TextIO) -> None:
+def write_leaderboard(result: Row, out: TextIO) -> None:
     ticks = axis([own[key] for own in result["systems"] for key in ("low", "mean", "high")])
     page = templates().get_template("leaderboard.html")
     pieces = page.generate(
         result=result,
-        worst=worst,
         ticks=ticks,
         place=lambda value: f"{(value - ticks[0]) / (ticks[-1] - ticks[0]):.2%}",
         words=comparison,
