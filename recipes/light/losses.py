@@ -9,7 +9,9 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy,
 _IMPOSSIBLE = -1e4
 
 
-def window_loss(single: Tensor, pair: Tensor, opens: bool, closes: bool) -> Tensor:
+def window_loss(
+    single: Tensor, pair: Tensor, opens: bool | Tensor, closes: bool | Tensor
+) -> Tensor:
     """The true order against every other order, and each head against its own question."""
     n = len(single)
     follows, before, _, link, lead = pair.unbind(-1)
@@ -18,12 +20,12 @@ def window_loss(single: Tensor, pair: Tensor, opens: bool, closes: bool) -> Tens
     others = link.masked_fill(torch.eye(n, dtype=torch.bool), _IMPOSSIBLE)
     neighbours = cross_entropy(others[:-1], steps + 1) + cross_entropy(others.T[1:], steps)
     precedence = softplus(lead.T - lead)[upper].mean()
-    opening = binary_cross_entropy_with_logits(single[:, 0], (torch.arange(n) == 0) * float(opens))
+    opening = binary_cross_entropy_with_logits(single[:, 0], (torch.arange(n) == 0) * 1.0 * opens)
     # A piece that was cut short says nothing about its last sentence.
-    known = n if closes else n - 1
-    closing = binary_cross_entropy_with_logits(
-        single[:known, 1], (torch.arange(known) == n - 1) * 1.0
-    )
+    is_last = torch.arange(n) == n - 1
+    known = ~is_last | closes
+    closing = binary_cross_entropy_with_logits(single[:, 1], is_last * 1.0, reduction="none")
+    closing = (closing * known).sum() / known.sum()
     order = order_surprise(single[:, 2], follows, (before - before.T) * 2 / n, single[:, 3]) / n
     return order + 0.25 * neighbours + 1.0 * precedence + opening + 0.5 * closing
 

@@ -1,0 +1,1 @@
+"""The multilingual model: `python -m recipes.multilingual.states`, `.network`, then `.mix`."""
