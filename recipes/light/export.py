@@ -16,11 +16,12 @@ from recipes.light.network import ATTENTION_HEADS, LAYERS, WIDTH
 from recipes.prose import read_prose
 from segue.core.arrays import Arrays
 from segue.models.light.encoder import MAX_ENCODED_PIECES
-from segue.pretrained.onnx_graph import Graph
+from segue.pretrained.encoder.graph import EncoderGraph
+from segue.pretrained.rows import Bert
 
 
 def encoder_graph(weights: Arrays) -> onnx.ModelProto:
-    graph = Graph(weights, WIDTH, ATTENTION_HEADS)
+    graph = EncoderGraph(Bert(LAYERS, WIDTH, ATTENTION_HEADS), weights.__getitem__, weights)
     table = weights["encoder.positions"][:MAX_ENCODED_PIECES]
     positions = graph.op("Slice", table, [0], graph.op("Shape", "words", end=1))
     states = graph.norm("encoder.norm", "words", positions)

@@ -8,6 +8,36 @@ from dataclasses import dataclass
 from typing import Literal
 
 
+@dataclass(frozen=True)
+class Bert:
+    """The architecture of an encoder: BERT's, or RoBERTa's."""
+
+    layers: int
+    width: int
+    heads: int
+    prefix: str = ""
+    """What the names of its tensors begin with."""
+    epsilon: float = 1e-12
+    first_position: int = 0
+    separators: int = 1
+    """Between the two texts of a pair."""
+    head: tuple[str, ...] = ()
+    """Dense layers on the first token's last state. A tanh follows the first."""
+
+
+@dataclass(frozen=True)
+class Llama:
+    """The architecture of a decoder."""
+
+    layers: int
+    width: int
+    heads: int
+    key_heads: int
+    tapped_layers: tuple[int, int, int]
+    """Those whose states are given out: the middle of a network knows most about meaning."""
+    rope_base: float = 100_000.0
+
+
 @dataclass(frozen=True, eq=False)
 class Pretrained:
     source: Literal["huggingface", "conda-forge"]
@@ -19,6 +49,7 @@ class Pretrained:
     licence: str
     folder_variable: str | None = None
     """Names a folder that holds the files, in place of any fetch."""
+    architecture: Bert | Llama | None = None
 
     @property
     def pin(self) -> str:
@@ -44,6 +75,7 @@ MINILM = Pretrained(
     megabytes=91,
     licence="Apache-2.0",
     folder_variable="SEGUE_MINILM_DIR",
+    architecture=Bert(layers=6, width=384, heads=12),
 )
 MULTILINGUAL = Pretrained(
     "huggingface",
@@ -56,6 +88,7 @@ MULTILINGUAL = Pretrained(
     megabytes=480,
     licence="Apache-2.0",
     folder_variable="SEGUE_MULTILINGUAL_DIR",
+    architecture=Bert(layers=12, width=384, heads=12),
 )
 GERMAN_BERT = Pretrained(
     "huggingface",
@@ -68,7 +101,31 @@ GERMAN_BERT = Pretrained(
     megabytes=439,
     licence="MIT",
     folder_variable="SEGUE_GERMAN_BERT_DIR",
+    architecture=Bert(layers=12, width=768, heads=12, prefix="bert.", head=("bert.pooler.dense",)),
 )
+NLI = Pretrained(
+    "huggingface",
+    "cross-encoder/nli-MiniLM2-L6-H768",
+    "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d",
+    {
+        "model.safetensors": "ec9c5b6a08b60d7a01b465c7ed44b496244dfd1bed3274c95875a74cea89ab35",
+        "tokenizer.json": "82139106e603ee4e1d5bc99d056ccbed5a92bc24848b1b5a7137c26e00d0dbf6",
+    },
+    megabytes=330,
+    licence="Apache-2.0",
+    folder_variable="SEGUE_NLI_DIR",
+    architecture=Bert(
+        layers=6,
+        width=768,
+        heads=12,
+        prefix="roberta.",
+        epsilon=1e-5,
+        first_position=2,
+        separators=2,
+        head=("classifier.dense", "classifier.out_proj"),
+    ),
+)
+"""Its logits are for contradiction, entailment and neutral."""
 SMOLLM = Pretrained(
     "huggingface",
     "HuggingFaceTB/SmolLM2-135M",
@@ -80,6 +137,7 @@ SMOLLM = Pretrained(
     megabytes=271,
     licence="Apache-2.0",
     folder_variable="SEGUE_SMOLLM_DIR",
+    architecture=Llama(layers=30, width=576, heads=9, key_heads=3, tapped_layers=(11, 17, 23)),
 )
 
 ROWS = {row.pin: row for row in (MINILM, MULTILINGUAL, GERMAN_BERT, SMOLLM)}

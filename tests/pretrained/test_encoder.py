@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from segue.pretrained.multilingual import sentence_vector
+from segue.signals.grid.extensions.sentence_vectors import sentence_vector
 
 
 def test_the_vector_is_that_of_the_published_model():
