@@ -7,7 +7,7 @@ from torch.nn import functional
 
 from recipes.light.losses import contrast_loss, window_loss
 from recipes.light.network import WIDTH, Heads
-from segue.pretrained.onnx_graph import Graph
+from segue.pretrained.encoder.graph import EncoderGraph
 
 CUES = 256
 FADING = 2.5
@@ -50,7 +50,7 @@ class Pooling(nn.Module):
         topic = self.topic(functional.dropout(mean, DROPOUT / 2, self.training))
         return torch.cat([place.tanh(), topic], 1)
 
-    def write(self, graph: Graph, states: str) -> str:
+    def write(self, graph: EncoderGraph, states: str) -> str:
         """The same, for one sentence, in an ONNX graph."""
         op, own = graph.op, {name: tensor.numpy() for name, tensor in self.state_dict().items()}
 

@@ -18,9 +18,9 @@ from recipes.multilingual.texts import WORLD, read_world, sample
 from recipes.prose import Text
 from segue.annotation.normalise import normalise
 from segue.core.arrays import Arrays, Ints
+from segue.pretrained.encoder.graph import EncoderGraph
 from segue.pretrained.loading import folder_of
-from segue.pretrained.onnx_graph import Graph
-from segue.pretrained.rows import MULTILINGUAL
+from segue.pretrained.rows import MULTILINGUAL, Bert
 from segue.pretrained.runtime import start_session
 from segue.pretrained.word_pieces import split_pieces
 
@@ -49,9 +49,9 @@ def frozen_weights(data: Path) -> tuple[Arrays, np.ndarray]:
     return weights, encoder.words.numpy()
 
 
-def frozen_layers(graph: Graph) -> str:
+def frozen_layers(graph: EncoderGraph) -> str:
     count = graph.op("Shape", "words", end=1)
-    positions = graph.op("Slice", graph.weights["encoder.positions"][:128], [0], count)
+    positions = graph.op("Slice", graph.weight("encoder.positions")[:128], [0], count)
     states = graph.norm("encoder.norm", "words", positions)
     for layer in range(LAYERS):
         states = graph.layer(f"encoder.layers.{layer}", states)
@@ -60,7 +60,7 @@ def frozen_layers(graph: Graph) -> str:
 
 def keep_states(data: Path, folder: Path, sentences: int, english: int) -> None:
     weights, words = frozen_weights(data)
-    graph = Graph(weights, WIDTH, ATTENTION_HEADS)
+    graph = EncoderGraph(Bert(LAYERS, WIDTH, ATTENTION_HEADS), weights.__getitem__, weights)
     session = start_session(graph.model(["words"], [frozen_layers(graph)]).SerializeToString())
     folder.mkdir(parents=True, exist_ok=True)
     for code in [*WORLD, "en"]:

@@ -140,5 +140,5 @@ SMOLLM = Pretrained(
     architecture=Llama(layers=30, width=576, heads=9, key_heads=3, tapped_layers=(11, 17, 23)),
 )
 
-ROWS = {row.pin: row for row in (MINILM, MULTILINGUAL, GERMAN_BERT, SMOLLM)}
+ROWS = {row.pin: row for row in (MINILM, MULTILINGUAL, GERMAN_BERT, NLI, SMOLLM)}
 """By the name that a `model.json` gives them."""

@@ -66,14 +66,18 @@ class Encoder:
         """The graph's inputs."""
         tables = f"{self.shape.prefix}embeddings.{{}}_embeddings.weight"
         positions, sides = (self._small(tables.format(k)) for k in ("position", "token_type"))
-        pieces = list(map(int, first))
+        pieces = list(first)
         if len(second):
-            pieces += [pieces[-1]] * (self.shape.separators - 1) + list(map(int, second[1:]))
+            pieces += [pieces[-1]] * (self.shape.separators - 1) + list(second[1:])
         side = np.minimum(np.arange(len(pieces)) >= len(first), len(sides) - 1)
-        table = weights_of(self.row).get_slice(tables.format("word"))  # up to 384 MB, so not kept
-        words = np.vstack([table[piece : piece + 1] for piece in pieces])
         places = positions[self.shape.first_position :][: len(pieces)] + sides[side]
-        return dict(zip(INPUTS, (words, places), strict=True))
+        return dict(zip(INPUTS, (self.words(pieces), places), strict=True))
+
+    def words(self, pieces: Sequence[int]) -> Floats:
+        """Only these rows are read of a table that may take 384 MB."""
+        name = f"{self.shape.prefix}embeddings.word_embeddings.weight"
+        table = weights_of(self.row).get_slice(name)
+        return np.vstack([table[piece : piece + 1] for piece in map(int, pieces)])
 
     def graph(self, input_sizes: Mapping[str, Floats]) -> tuple["EncoderGraph", list[str]]:
         """With the names of the states that are wanted."""
