@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-import sentencex
-
+from segue.annotation.library_boundaries import library_spans
 from segue.core.blocks import Span
 from segue.languages.language import Language, SentenceRules
 from segue.reading.documents.layout import EMOJI, RAISED_DIGITS
@@ -41,7 +40,6 @@ _GLUED = re.compile(r" ([a-z]{2,})[.!?][A-Z][a-z]*[ ,]")
 _PLAIN_WORD = re.compile(r"[^\W\d_][a-z\u00df-\u00ff]*(?:['\u2019][a-z]+)?[ ,]")
 _SUBJECT_AND_MORE = re.compile(r"\S+ [a-z]")
 _CLOSING_QUOTES = tuple("\"'\u201d\u2019\u00bb\u00ab\u201c")
-_LINE_BREAK_OR_SURROGATE = re.compile("[\n\r\ud800-\udfff]")
 _LONGEST_ABBREVIATION = 16
 _LONGEST_ASIDE = 80
 
@@ -49,14 +47,7 @@ _LONGEST_ASIDE = 80
 def sentence_spans(prose: str, language: Language) -> Iterator[Span]:
     if language.sentence_rules:
         return _spans_by_rule(prose, language.sentence_rules)
-    return _spans_by_library(prose, language.code)
-
-
-def _spans_by_library(prose: str, code: str) -> Iterator[Span]:
-    for found in sentencex.get_sentence_boundaries(code, _LINE_BREAK_OR_SURROGATE.sub(" ", prose)):
-        text = prose[found["start_index"] : found["end_index"]]
-        start = found["end_index"] - len(text.lstrip())
-        yield start, start + len(text.strip())
+    return library_spans(prose, language.code)
 
 
 def _spans_by_rule(prose: str, rules: SentenceRules) -> Iterator[Span]:

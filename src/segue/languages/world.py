@@ -1,6 +1,6 @@
 """The languages that the multilingual model reads. None needs word lists or a parser."""
 
-from segue.languages.language import Language
+from segue.languages.language import Language, words
 
 
 def _names(listing: str) -> dict[str, str]:
@@ -22,6 +22,12 @@ NAMES = MEASURED | _names(
     "sq Albanian, sr Serbian, th Thai, ur Urdu"
 )
 """With those that only its encoder was trained in."""
+
+TITLES = words(
+    "dr dra prof mr mrs mme mlle mgr st ste sr sra doç yrd ing ks św jl tp ts ths gs "
+    "डॉ प्रो पं श्री د أ"
+)
+"""Abbreviations before a name that sentencex lacks in some of these languages."""
 
 MULTILINGUAL = Language(code="mul", name="many languages", covers=frozenset(NAMES))
 """Stands as the language of a model that reads them all."""
