@@ -1,13 +1,11 @@
 """What is trained on top of the frozen layers: a sentence's vector, and `light`'s heads."""
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from recipes.light.losses import contrast_loss, window_loss
 from recipes.light.network import WIDTH, Heads
-from segue.pretrained.encoder.graph import EncoderGraph
 
 CUES = 256
 FADING = 2.5
@@ -49,22 +47,6 @@ class Pooling(nn.Module):
         place = self.place(functional.dropout(torch.cat(pools, 1), DROPOUT, self.training))
         topic = self.topic(functional.dropout(mean, DROPOUT / 2, self.training))
         return torch.cat([place.tanh(), topic], 1)
-
-    def write(self, graph: EncoderGraph, states: str) -> str:
-        """The same, for one sentence, in an ONNX graph."""
-        op, own = graph.op, {name: tensor.numpy() for name, tensor in self.state_dict().items()}
-
-        def linear(name: str, inputs: str) -> str:
-            return op("Add", op("MatMul", inputs, own[f"{name}.weight"].T), own[f"{name}.bias"])
-
-        fading = np.exp(-np.arange(512, dtype=np.float32)[:, None] / FADING)
-        fading = op("Slice", fading, [0], op("Shape", states, end=1))
-        cues = op("Relu", linear("cues", states))
-        mean = op("Sub", op("ReduceMean", states, [0]), own["centre"])
-        counted = op("Log", op("Add", op("ReduceSum", cues, [0]), np.float32(1)))
-        opening = op("ReduceSum", op("Mul", cues, fading), [0])
-        pools = op("Concat", mean, op("Slice", states, [1], [2]), counted, opening, axis=1)
-        return op("Concat", op("Tanh", linear("place", pools)), linear("topic", mean), axis=1)
 
 
 class Network(nn.Module):
