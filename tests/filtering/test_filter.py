@@ -1,9 +1,8 @@
-"""`segue filter`, with models whose score of a text is the number that it begins with."""
+"""The cut, resuming, dry runs, and the folders that `segue filter` writes."""
 
 import gzip
 import json
 import shutil
-from dataclasses import replace
 
 import pyarrow
 import pytest
@@ -11,52 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pyarrow import parquet
 
-from segue.filtering.picking import picked
-from segue.model import Model
+from segue.filtering.formats.picking import picked
 from tests.batch import corpus
-
-
-class Asked(list):
-    """Each model's name with each text that it scored. Past `limit`, Ctrl-C is pressed."""
-
-    limit = 10**6
-
-
-@pytest.fixture
-def asked(monkeypatch):
-    """`overlap` scores "30 Go. On." 0.3, and `fast` 0.7."""
-    asked, original = Asked(), Model.score_records
-
-    def score_records(self, records):
-        if len(asked) >= asked.limit:
-            asked.limit = Asked.limit
-            raise KeyboardInterrupt
-        asked.extend((self.name, record.text) for record in records)
-        results = original(self, records)
-        for index, record in enumerate(records):
-            if record.text[:1].isdigit():
-                percent = int(record.text.split()[0])
-                score = (percent if self.name == "overlap" else 100 - percent) / 100
-                results[index] = replace(results[index], score=score)
-        return results
-
-    monkeypatch.setattr(Model, "score_records", score_records)
-    monkeypatch.setattr("segue.annotation.parser.Parser.parse", lambda _, texts: [()] * len(texts))
-    return asked
-
-
-@pytest.fixture
-def run(cli, tmp_path, monkeypatch, asked):
-    monkeypatch.chdir(tmp_path)
-    return lambda *more: cli("filter", "-m", "overlap", "-o", "kept", "--dropped", "rest", *more)
-
-
-def texts(numbers):
-    return [{"n": n, "text": f"{n} Go. On."} for n in numbers]
-
-
-def numbers_in(path):
-    return [row.get("n") for row in corpus.read(path)]
+from tests.filtering.conftest import numbers_in, texts
 
 
 def test_kept_lines_are_copied_byte_for_byte_and_the_rest_say_why(run, tmp_path):
@@ -117,7 +73,7 @@ def test_parquet_keeps_its_schema_and_compression(run, tmp_path):
     rest = parquet.read_table(tmp_path / "rest" / "in.parquet")
     assert rest["segue_score"].to_pylist() == [n / 100 for n in range(40)] * 7
     shutil.move(tmp_path / "rest", tmp_path / "again")
-    run("again", "--min-score", "0.2")
+    run("again", "--overwrite", "--min-score", "0.2")
     assert parquet.read_table(tmp_path / "rest" / "in.parquet").schema == rest.schema
 
 
@@ -215,8 +171,8 @@ def test_a_dry_run_shows_both_sides_and_writes_nothing(run, asked, tmp_path):
         ("in.jsonl --dropped kept/rest", "overlaps"),
         (".", "overlaps"),
         ("in.jsonl ./in.jsonl", "named twice"),
-        ("mine/notes.txt", "only JSON Lines and Parquet"),
-        ("array.json", "one record a line"),
+        ("mine/notes.txt", "only JSON Lines, JSON arrays"),
+        ("object.json", "one record a line"),
         ("in.jsonl --text-field body", "every record failed"),
         ("-", "not a pipe"),
         ("in.jsonl --keep-share 0.5 --min-score 0.5", "takes no least score"),
@@ -224,12 +180,36 @@ def test_a_dry_run_shows_both_sides_and_writes_nothing(run, asked, tmp_path):
 )
 def test_what_cannot_work_is_refused(run, tmp_path, more, cause):
     corpus.write(tmp_path / "in.jsonl", texts([50]))
-    (tmp_path / "array.json").write_text(json.dumps(texts([50])))
+    (tmp_path / "object.json").write_text(json.dumps({"data": texts([50])}, indent=1))
     (tmp_path / "mine").mkdir()
     (tmp_path / "mine" / "notes.txt").write_text("Keep me.")
     result = run(*more.split())
     assert (result.exit_code, cause in result.stderr) == (2, True)
     assert not (tmp_path / "kept").exists()
+
+
+def test_a_run_on_other_inputs_does_not_erase_the_first(run, tmp_path):
+    for folder in ("jan", "feb"):
+        (tmp_path / folder).mkdir()
+        corpus.write(tmp_path / folder / "a.jsonl", texts([50 if folder == "jan" else 60]))
+    assert [run("jan").exit_code, run("jan", "--min-score", "0.2").exit_code] == [0, 0]
+    result = run("feb")
+    assert (result.exit_code, "add --overwrite" in result.stderr) == (2, True)
+    assert numbers_in(tmp_path / "kept" / "a.jsonl") == [50]
+    assert run("feb", "--overwrite").exit_code == 0
+    assert numbers_in(tmp_path / "kept" / "a.jsonl") == [60]
+    corpus.write(tmp_path / "kept" / "a.jsonl", texts([60, 70]))
+    assert run("feb").exit_code == 2
+
+
+def test_an_input_that_is_a_link_into_the_output_is_refused(run, tmp_path):
+    corpus.write(tmp_path / "a.jsonl", texts([50]))
+    run("a.jsonl")
+    (tmp_path / "view").mkdir()
+    (tmp_path / "view" / "a.jsonl").symlink_to("../kept/a.jsonl")
+    result = run("view", "--min-score", "1", "--overwrite")
+    assert (result.exit_code, "overlaps" in result.stderr) == (2, True)
+    assert numbers_in(tmp_path / "view" / "a.jsonl") == [50]
 
 
 @given(st.sets(st.integers(1, 30)), st.sets(st.integers(1, 30)))

@@ -24,7 +24,7 @@ def opened(client, name, data):
 def test_damaged_gzip_is_the_senders_fault(client, damage):
     response = client.post("/page/read?kind=txt", content=DAMAGED[damage])
     assert response.status_code == 422
-    assert response.json() == {"error": "upload.txt is a damaged or incomplete gzip file."}
+    assert response.json() == {"error": "upload.txt is damaged, or is no .gz file."}
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,7 @@ def test_any_other_gives_its_headings_and_prose(client, kind):
         ("none.jsonl", b"", "holds no text."),
         ("a; --b: c.png", b"\x89PNG\0\0", "is not text."),
         ("cut.pdf", as_pdf(ESSAY)[:300], "is damaged, or is no PDF file."),
-        ("cut.md.gz", DAMAGED["cut short"], "is a damaged or incomplete gzip file."),
+        ("cut.md.gz", DAMAGED["cut short"], "is damaged, or is no .gz file."),
         ("letter.rtf", b"{\\rtf1 Dear}", "is RTF, which Segue cannot read; save it as DOCX."),
         ("rows.csv", csv_of([["text"], ["A."], ["B."]]), TABLE),
         ("sums.xlsx", xlsx_of(a=[["x", "y"], [1, 2]]), TABLE),

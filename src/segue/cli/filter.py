@@ -25,7 +25,10 @@ class Fate(StrEnum):
 
 def filter(
     paths: Annotated[
-        list[str], Argument(metavar="PATH...", help="JSON Lines or Parquet, or folders of them.")
+        list[str],
+        Argument(
+            metavar="PATH...", help="JSON Lines, JSON arrays, Parquet or WET, or folders of them."
+        ),
     ],
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="DIR", help="The folder for kept records.")
@@ -33,6 +36,9 @@ def filter(
     dropped: Annotated[
         Path | None, Option(metavar="DIR", help="A folder for the rest, with score and reason.")
     ] = None,
+    overwrite: Annotated[
+        bool, Option("--overwrite", help="Replace what an earlier run kept of other inputs.")
+    ] = False,
     model: opt.ModelName = "fast",
     min_score: Annotated[
         float | None,
@@ -90,9 +96,9 @@ def filter(
         least = MIN_SCORE if min_score is None else min_score
         rule = Rule(least, keep_share, unscored == Fate.keep, band, confirm_min_score)
         corpus = Corpus.find(paths, reading.for_readers())
-        folders = Folders(output, dropped) if output and not dry_run else None
+        folders = Folders(output, dropped, overwrite) if output and not dry_run else None
         if folders:
-            folders.check(paths)
+            folders.check(corpus, paths)
         scorer = partial(on_this_machine, jobs)
         if engine == opt.Engine.ray or ray_address is not None:
             from segue.integrations.ray_engine import corpus_rows

@@ -11,7 +11,7 @@ import typer
 
 from segue.cli import outputs
 from segue.cli.options import InputOptions
-from segue.core.errors import SegueError, SegueWarning, SetupError, SkippedFile
+from segue.core.errors import SegueError, SegueWarning, SetupError, SkippedFile, SkippedShard
 from segue.progress import showing_progress
 from segue.reporting.escaping import printable
 
@@ -70,7 +70,7 @@ class Session:
     def _show_warning(self, message: Warning | str, category: type[Warning], *_: Any) -> None:
         from segue.batch.isolation import SkippedRecord
 
-        if issubclass(category, SkippedRecord):
+        if issubclass(category, SkippedRecord | SkippedShard):
             self.status = SOME_FAILED
         if issubclass(category, SkippedFile):
             self.skipped.append(str(message))

@@ -15,6 +15,10 @@ class SkippedFile(SegueWarning):
     """A file was passed over, or holds no records. A report lists these."""
 
 
+class SkippedShard(SkippedFile):
+    """It seems to hold records of the corpus, so a command ends with status 1."""
+
+
 class SetupError(SegueError):
     """A model, a pipeline or an option is at fault, so no record of a batch could succeed."""
 

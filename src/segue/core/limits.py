@@ -29,8 +29,10 @@ MAX_WORKBOOK_ELEMENTS = 40_000_000
 """A cell takes two or three, so a million rows of a dozen columns fit."""
 MAX_HELD_XML_NODES = 4_000_000
 """Tags and attributes of one paragraph, table or row, which is held in memory as a tree."""
-MAX_GZIP_RATIO = 500
-"""Of unpacked to packed size. Prose has about 3, and one record said over and over, under 450."""
+MAX_UNPACKED_RATIO = 500
+"""Of unpacked to packed size. Prose has about 3."""
+FREELY_UNPACKED_BYTES = {"gz": 1_000_000} | dict.fromkeys(("zst", "xz", "bz2"), 50_000_000)
+"""The ratio counts from here. One record said over and over stays under it only in gzip."""
 MAX_PDF_PAGES = 10_000
 MAX_PDF_MEMORY_BYTES = 1_000_000_000
 """For PDFium, besides the file itself."""

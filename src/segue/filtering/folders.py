@@ -1,6 +1,7 @@
 """The folders of kept and dropped records. Each appears whole, with a note of how it was made."""
 
 import json
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -25,13 +26,16 @@ NOTE = ".segue-filter.json"
 class Folders:
     kept: Path
     dropped: Path | None
+    overwrites: bool = False
+    """Whether the records that an earlier run took from other inputs may be lost."""
 
     def __iter__(self) -> Iterator[Path]:
         return filter(None, (self.kept, self.dropped))
 
-    def check(self, inputs: Sequence[str]) -> None:
-        """Writing replaces a folder, so it must hold nothing but what an earlier run wrote."""
-        for one, other in (*product(self, map(Path, inputs)), *combinations(self, 2)):
+    def check(self, corpus: Corpus, named: Sequence[str] = ()) -> None:
+        """Writing replaces a folder, so it must hold nothing that this run could not make again."""
+        inputs = map(Path, (*named, *corpus.files))
+        for one, other in (*product(self, inputs), *combinations(self, 2)):
             a, b = one.resolve(), other.resolve()
             if a.is_relative_to(b) or b.is_relative_to(a):
                 raise SetupError(f"{one} overlaps {other}; name a folder beside it")
@@ -40,11 +44,19 @@ class Folders:
                 raise SetupError(f"{folder} is a file, and records are written to a folder")
             if folder.resolve().is_mount() or folder.samefile("."):
                 raise SetupError(f"{folder} cannot be replaced whole; name a folder inside it")
-            if other_files := _sizes(folder).keys() - _note(folder).get("files", {}).keys():
+            note, sizes = _note(folder), _sizes(folder)
+            if other_files := sizes.keys() - note.get("files", {}).keys():
                 raise SetupError(
                     f"{folder} holds files that filtering did not write, such as "
                     f"{min(other_files)}; name a new folder"
                 )
+            sources, inputs_now = note.get("sources", {}), set(_sources(corpus, folder).values())
+            for name, size in () if self.overwrites else sizes.items():
+                if sources.get(name) not in inputs_now or size != note["files"][name]:
+                    raise SetupError(
+                        f"{folder / name} would be lost: it is from another input, or has been "
+                        "changed. Name a new folder, or add --overwrite"
+                    )
 
     def finished(self, settings: dict[str, Any]) -> dict[str, Any] | None:
         """The summary of an earlier run with these settings, if all its files are there."""
@@ -73,8 +85,22 @@ class Folders:
                 corpus.split(file, (), new[0], dropped)
             note: dict[str, Any] = {}
             yield note
-            for folder in new:
-                (folder / NOTE).write_text(json_text(note | {"files": _sizes(folder)}) + "\n")
+            for folder, partial in zip(self, new, strict=True):
+                own = {"files": _sizes(partial), "sources": _sources(corpus, folder)}
+                (partial / NOTE).write_text(json_text(note | own) + "\n")
+            self.check(corpus)  # a long run leaves time to put other files there
+
+
+def _sources(corpus: Corpus, folder: Path) -> dict[str, str]:
+    """For each output file, the way to its input. It still holds when both are moved."""
+    start = folder.resolve()
+    reals = (Path(file).resolve() for file in corpus.files)
+    return {
+        corpus.name_of(index).as_posix(): (
+            os.path.relpath(real, start) if real.anchor == start.anchor else str(real)
+        )
+        for index, real in enumerate(reals)
+    }
 
 
 def _sizes(folder: Path) -> dict[str, int]:

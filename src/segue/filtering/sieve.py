@@ -40,9 +40,10 @@ class Sieve:
         if resume and (earlier := folders.finished(settings)):
             return earlier
         with work_folder(folders.kept, scored_by, resume) as journals:
-            verdicts, tally = self._verdicts(journals, self.corpus.whole()), Tally()
+            corpus = self.corpus.verified()
+            verdicts, tally = self._verdicts(corpus, journals, corpus.whole()), Tally()
             self._check_unchanged(before)
-            with folders.written(self.corpus, tally.counted(verdicts)) as note:
+            with folders.written(corpus, tally.counted(verdicts)) as note:
                 self._check_unchanged(before)
                 summary = tally.summary(verdicts, self._signatures)
                 note |= {"summary": summary, "settings": settings}
@@ -50,18 +51,16 @@ class Sieve:
 
     def dry_run(self, size: int, seed: int) -> Summary:
         with TemporaryDirectory() as journals:
-            verdicts, tally = (
-                self._verdicts(Path(journals), self.corpus.sample(size, seed)),
-                Tally(),
-            )
+            sample, tally = self.corpus.sample(size, seed), Tally()
+            verdicts = self._verdicts(self.corpus, Path(journals), sample)
             deque(tally.counted(verdicts), maxlen=0)
             return tally.summary(verdicts, self._signatures) | {
                 "kept_texts": nearest_texts(self.corpus, verdicts, True, _TEXTS_SHOWN),
                 "dropped_texts": nearest_texts(self.corpus, verdicts, False, _TEXTS_SHOWN),
             }
 
-    def _verdicts(self, journals: Path, parts: Parts) -> Verdicts:
-        scoring = Scoring(self.corpus, self.engine, journals, self.watch)
+    def _verdicts(self, corpus: Corpus, journals: Path, parts: Parts) -> Verdicts:
+        scoring = Scoring(corpus, self.engine, journals, self.watch)
         return decide(scoring, parts, self.rule, self.first, self.second)
 
     @property

@@ -2,16 +2,10 @@
 
 from typing import NamedTuple
 
-from segue.core.errors import SetupError
-
 SCORE_KEY, REASON_KEY = "segue_score", "segue_reason"
 """Added to each dropped record."""
 REST_OF_FILE = 0
 """The number that stands for all that follows the damage in a file."""
-
-
-class NotACorpus(SetupError):
-    """A file of another kind, as a dataset's folder often holds."""
 
 
 class Scored(NamedTuple):

@@ -7,7 +7,8 @@ from importlib import import_module
 from pathlib import PurePath
 
 from segue.core.errors import SegueError
-from segue.reading.binary import OLD_OFFICE, gunzipped, read_bytes
+from segue.reading.binary import OLD_OFFICE, read_bytes
+from segue.reading.compression import unpacked, without_compression
 from segue.reading.decoding import HEAD_BYTES
 from segue.reading.record import BadRecord, ReadOptions, Record
 
@@ -28,6 +29,7 @@ _READERS = {
     "csv tsv": "tables.delimited.read_delimited",
     "xlsx xlsm xltx xltm": "tables.excel.read_xlsx",
     "parquet": "tables.parquet.read_parquet",
+    "wet warc": "wet.read_wet",
     "conllu conllup cupt": "conll.read_conllu",
     "grid grids": "grids.read_grids",
 }
@@ -38,6 +40,7 @@ _SAVE_AS = {"doc": "DOCX", "odt": "DOCX", "rtf": "DOCX", "pages": "DOCX"} | dict
 _SIGNS = {
     "json": re.compile(rb'\W{0,40}?(\[\s*\{\s*"[^"\n]*"\s*:|\{[ \r]*\n\s*"[^"\n]*"\s*:)'),
     "jsonl": re.compile(rb'\W{0,40}?\{\s*"[^"\n]*"\s*:'),
+    "wet": re.compile(rb"WARC/\d"),
     "html": re.compile(
         rb"\W{0,40}?<(!doctype html|html|body|\?xml[^>]*>\s*<(!doctype )?html)", re.I
     ),
@@ -47,7 +50,7 @@ _SIGNS = {
 
 
 def format_of(name: str) -> str:
-    return PurePath(name.lower().removesuffix(".gz")).suffix.lstrip(".")
+    return PurePath(without_compression(name.lower())).suffix.lstrip(".")
 
 
 def why_unreadable(name: str) -> str:
@@ -58,8 +61,7 @@ def why_unreadable(name: str) -> str:
 def read_stream(
     stream: io.BufferedReader, name: str, options: ReadOptions
 ) -> Iterator[Record | BadRecord]:
-    if stream.peek(2).startswith(b"\x1f\x8b"):
-        stream = gunzipped(stream, name)
+    stream = unpacked(stream, name)
     head = stream.peek(HEAD_BYTES)[:HEAD_BYTES]
     kind = options.input_format or format_of(name)
     if head.startswith(b"%PDF-"):

@@ -12,7 +12,7 @@ from segue.core.errors import SegueError, SegueWarning
 from segue.reading.decoding import read_text
 from segue.reading.record import BadRecord, ReadOptions, Record
 
-PERMUTATION_FILE = re.compile(r"(?P<original>.+)\.perm-(?P<number>\d{1,6})\b[^/\\]*\.grid(\.gz)?")
+PERMUTATION_FILE = re.compile(r"(?P<original>.+)\.perm-(?P<number>\d{1,6})\b[^/\\]*\.grid(\.\w+)?")
 _COHERE_ROW = re.compile(r"[-XOS]+")
 _COHERE_ID = re.compile(r"#\s*(?:doc)?id=(.*)")
 

@@ -10,6 +10,7 @@ from importlib import import_module
 from segue.core.blocks import Block, Kind
 from segue.core.errors import SegueError
 from segue.core.limits import MAX_LINES
+from segue.reading.compression import without_compression
 from segue.reading.decoding import HEAD_BYTES, read_text
 from segue.reading.documents.layout import plain_blocks
 from segue.reading.documents.markdown.signs import has_emphasis_only, holds_html, is_markdown
@@ -109,7 +110,7 @@ def document_record(
 
 def read_markdown(stream: io.BufferedReader, name: str, options: ReadOptions) -> Iterator[Record]:
     """Read as a string is, so that both get one score."""
-    is_named = name.lower().removesuffix(".gz").endswith((".md", ".markdown"))
+    is_named = without_compression(name.lower()).endswith((".md", ".markdown"))
     is_sure = options.split == "lines" and (is_named or bool(options.input_format))
     yield document_record(stream, name, options, "markdown" if is_sure else "auto")
 

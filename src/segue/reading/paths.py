@@ -3,16 +3,16 @@
 import os
 import sys
 import warnings
-import zlib
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from segue.core.errors import SegueError, SegueWarning, SetupError, SkippedFile
+from segue.core.errors import SegueError, SegueWarning, SetupError, SkippedFile, SkippedShard
 from segue.reading.fields import find_field
 from segue.reading.formats import FORMATS, format_of, read_stream, why_unreadable
 from segue.reading.grids import PERMUTATION_FILE, with_permutations
 from segue.reading.record import BadRecord, ReadOptions, Record, each_turn
+from segue.reading.shards import format_by_content, is_named_as_shard, report_skipped
 
 STDIN = "-"
 _LITTER = (".ds_store", ".directory", "thumbs.db", "desktop.ini", "__macosx")
@@ -62,27 +62,33 @@ def find_files(paths: Sequence[str | Path], any_name: bool = False) -> list[str]
 
 
 def _files_in(folder: str, any_name: bool) -> list[str]:
-    found, skipped = [], []
+    found: list[str] = []
+    skipped: list[SkippedFile] = []
 
-    def note_unreadable(error: OSError) -> None:
-        skipped.append(f"{error.filename}: {error.strerror}")
+    def skip(path: object, why: object, may_hold_records: bool = True) -> None:
+        kind = SkippedShard if may_hold_records else SkippedFile
+        skipped.append(kind(f"skipped {path}: {why}"))
 
-    for parent, folders, names in os.walk(folder, onerror=note_unreadable):
+    for parent, folders, names in os.walk(folder, onerror=lambda e: skip(e.filename, e.strerror)):
         folders[:] = sorted(filter(_is_visible, folders))
-        links = (Path(parent, name) for name in folders)
-        skipped += [f"{link}: a link to a folder" for link in links if link.is_symlink()]
-        for path in (Path(parent, name) for name in sorted(filter(_is_visible, names))):
-            if not path.is_file():
-                skipped.append(f"{path}: not a regular file")
-            elif any_name or format_of(path.name) in FORMATS:
+        for link in filter(Path.is_symlink, (Path(parent, name) for name in folders)):
+            is_read_anyway = link.resolve().is_relative_to(Path(folder).resolve())
+            skip(link, "a link to a folder", not is_read_anyway)
+        for name in sorted(filter(_is_visible, names)):
+            path, kind, is_shard = Path(parent, name), format_of(name), is_named_as_shard(name)
+            may_be_shard = is_shard or not kind or kind.isdecimal()
+            if not path.exists():
+                skip(path, "a link to nothing")
+            elif not path.is_file():
+                skip(path, "not a regular file", is_shard)
+            elif any_name or kind in FORMATS or (may_be_shard and format_by_content(str(path))):
                 found.append(str(path))
             else:
-                skipped.append(f"{path}: {why_unreadable(path.name)}")
+                skip(path, why_unreadable(name), is_shard)
     if not found:
         example = f" ({skipped[0]})" if skipped else ""
         raise SetupError(f"{folder}: the folder holds no file that Segue can read{example}")
-    for note in skipped:
-        warnings.warn(f"skipped {note}", SkippedFile, stacklevel=1)
+    report_skipped(skipped)
     return found
 
 
@@ -108,7 +114,7 @@ def _read_file(file: str, options: ReadOptions, is_only: bool) -> Iterator[Recor
                 yield from each_turn(record, options)
         if not started:
             warnings.warn(f"{name} holds no records", SkippedFile, stacklevel=1)
-    except (SegueError, OSError, EOFError, zlib.error) as error:
+    except (SegueError, OSError) as error:
         cause = getattr(error, "strerror", None) or error
         message = str(error) if isinstance(error, SegueError) else f"{name}: {cause}"
         if is_only and not started:

@@ -2,7 +2,6 @@
 
 import io
 import re
-import zlib
 from dataclasses import replace
 from itertools import islice
 
@@ -49,8 +48,6 @@ def _read(data: bytes, name: str) -> tuple[Record, list[str]]:
     try:
         with collected_warnings() as notes:
             records = list(islice(read_stream(stream, name, ReadOptions()), 2))
-    except (OSError, EOFError, zlib.error):
-        raise SegueError(f"{name} is a damaged or incomplete gzip file.") from None
     except SetupError:
         raise SegueError(f"{name} is of a kind that this server was not set up to read.") from None
     except SegueError as error:

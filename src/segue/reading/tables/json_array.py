@@ -1,6 +1,7 @@
 """A JSON file: records in an array, a table as pandas saves it, one record, or JSON Lines."""
 
 import io
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,10 +16,17 @@ from segue.reading.tables.columns import SAMPLE_ROWS, Row, read_objects, read_ro
 from segue.reading.tables.header import filled_cells, is_prose
 from segue.reading.values import parse_json
 
+_TWO_LINES = re.compile(rb"\W{0,4}?\{[^\r\n]*\}[ \t]*[\r\n]\s*\{")
+_LONG_LINE = 1 << 20
+
 
 def read_json(
     stream: io.BufferedReader, name: str, options: ReadOptions
 ) -> Iterator[Record | BadRecord]:
+    stream = io.BufferedReader(stream, _LONG_LINE)
+    if _TWO_LINES.match(stream.peek()):  # large corpora often give JSON Lines this ending
+        yield from read_json_lines(stream, name, options)
+        return
     data = read_bytes(stream, name)
     text = decode(data, name).strip()
     if text.startswith("```"):
@@ -26,7 +34,7 @@ def read_json(
     try:
         value = parse_json(text)
     except SegueError as error:
-        first, _, rest = text.lstrip().partition("\n")
+        first, *rest = re.split(r"[\r\n]", text, maxsplit=1)
         if not (first.rstrip().endswith(("}", "]")) and rest):
             raise SegueError(f"{name}: {error}") from None
         yield from read_json_lines(io.BufferedReader(io.BytesIO(data)), name, options)

@@ -18,20 +18,33 @@ def read_parquet(
     stream: io.BufferedReader, name: str, options: ReadOptions
 ) -> Iterator[Record | BadRecord]:
     with needing("parquet", f"{name}: reading Parquet"):
-        from pyarrow.parquet import ParquetFile
+        import pyarrow.parquet  # noqa: F401
 
     is_file = isinstance(stream.raw, io.FileIO) and stream.seekable()
     with reading_as("Parquet", name):
         source = stream if is_file else io.BytesIO(read_bytes(stream, name))
-        file = ParquetFile(source, buffer_size=1 << 20, pre_buffer=False)
-        yield from read_objects(_rows(file), name, options)
+        yield from read_objects(_rows(parquet_file(source)), name, options)
 
 
-def batches_of(file: Any) -> Iterator[Any]:
+def parquet_file(source: Any, int96_unit: str = "us") -> Any:
+    """In nanoseconds, Spark's INT96 timestamps overflow before 1677 and after 2262."""
+    from pyarrow.parquet import ParquetFile
+
+    return ParquetFile(
+        source,
+        buffer_size=1 << 20,
+        pre_buffer=False,
+        coerce_int96_timestamp_unit=int96_unit,
+        page_checksum_verification=True,
+    )
+
+
+def batches_of(file: Any, columns: list[str] | None = None) -> Iterator[Any]:
     for group in range(file.num_row_groups):
         # A value that is stored once may fill its group, and then be every row's.
         most = _BATCH_BYTES // max(1, file.metadata.row_group(group).total_byte_size)
-        yield from file.iter_batches(max(1, min(most, _BATCH_ROWS)), [group], use_threads=False)
+        rows = max(1, min(most, _BATCH_ROWS))
+        yield from file.iter_batches(rows, [group], columns, use_threads=False)
 
 
 def _rows(file: Any) -> Iterator[dict[str, Any]]:

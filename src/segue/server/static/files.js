@@ -17,7 +17,7 @@ export async function open(editor, [file, ...others]) {
   const back = editor.isBlank ? "" : " Undo brings back the text before it.";
   const bom = answer.text.startsWith(BOM) ? BOM : "";
   editor.replace(answer.text.slice(bom.length), {
-    name: file.name.replace(/\.gz$/i, ""), // it is saved unpacked
+    name: file.name.replace(/\.(gz|zst|xz|bz2)$/i, ""), // it is saved unpacked
     markup: answer.markup,
     isProseOnly: answer.is_prose_only,
     newline: answer.text.match(/\r\n?|\n/)?.[0],

@@ -1,0 +1,1 @@
+"""Each format that can be filtered: its records, and how they are written back."""
