@@ -104,7 +104,7 @@ class Draft:
 
     @cached_property
     def cues(self) -> list[Cues]:
-        return list(map(read_cues, self.document.sentences))
+        return [read_cues(sentence, self.language) for sentence in self.document.sentences]
 
     @cached_property
     def mentions(self) -> dict[str, list[int]]:

@@ -40,6 +40,28 @@ class SentenceRules:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
+class CueWords:
+    """What tells, in a parsed sentence, that it leans on another or introduces something."""
+
+    definite_articles: frozenset[str] = frozenset()
+    demonstratives: frozenset[str] = frozenset()
+    """Those that stand before a noun, or alone as a subject."""
+    placeholders: frozenset[str] = frozenset()
+    """Pronouns that refer to nothing beside one of `placeholder_verbs`, as in "it seems"."""
+    placeholder_verbs: frozenset[str] = frozenset()
+    persons: frozenset[str] = frozenset()
+    """Nouns that "he" or "she" can refer to, as can those with one of `person_endings`."""
+    person_endings: tuple[str, ...] = ()
+    place_and_time_prepositions: frozenset[str] = frozenset()
+    days: frozenset[str] = frozenset()
+    always_known: frozenset[str] = frozenset()
+    """Nouns that need no introduction, as in "the sun"."""
+    past_modals: frozenset[str] = frozenset()
+    inserted_connectives: frozenset[str] = frozenset()
+    """Connectives that may also stand a few words into the sentence."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Language:
     code: str
     name: str
@@ -80,6 +102,7 @@ class Language:
     """Words that point back at something said, such as "these" and "such"."""
     connectives: Mapping[str, str] = field(default_factory=dict)
     """Words that tie a sentence to the one before, each with its sense."""
+    cue_words: CueWords = field(default_factory=CueWords)
 
     @property
     def sentence_openers(self) -> frozenset[str]:

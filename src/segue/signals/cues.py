@@ -1,4 +1,4 @@
-"""Cues that readers use, read off each English sentence's parse.
+"""Cues that readers use, read off each sentence's parse.
 
 A sentence has needs, such as someone for "he" to be, and makes offers that may meet the needs of
 others. Whether a need is met then depends on the order alone, and no sentence is read twice.
@@ -10,26 +10,12 @@ from typing import NamedTuple
 
 from segue.annotation.normalise import normalise
 from segue.core.document import Mention, Role, Sentence, Token
-from segue.languages import ENGLISH
+from segue.languages import Language
 from segue.languages.language import words
 
 NEED_KINDS = ("pronoun", "demonstrative", "definite", "short name")
 MAX_NEEDS = 16
-_DEMONSTRATIVES = words("this these those that such")
-_PLACEHOLDER_VERBS = words("be seem appear turn take become rain snow happen")
-_PERSONS = words(
-    "man woman boy girl child baby person father mother son daughter brother sister husband wife "
-    "uncle aunt friend king queen prince princess lady gentleman fellow chief judge guest wolf fox"
-)
-_PERSON_ENDINGS = ("er", "or", "ist", "ian", "man", "ent", "ant", "ee", "ess", "ot")
-_PLACE_AND_TIME_PREPOSITIONS = words("in into near across through during since until throughout")
-_DAYS = words("monday tuesday wednesday thursday friday saturday sunday")
-_ALWAYS_AT_HAND = words(
-    "world time day night morning evening year week month future past end beginning way sun moon "
-    "sky earth public paper work study article post report chapter case fact rest internet"
-)
 _MAIN_VERBS = words("root aux auxpass aux:pass cop")
-_PAST_MODALS = words("would could")
 _YEAR = re.compile(r"\b(?:1[0-9]|20)\d\d\b")
 _LONGEST_CONNECTIVE = 4
 
@@ -56,16 +42,16 @@ class Cues:
     """Equal for sentences that differ only in case and punctuation."""
 
 
-def read_cues(sentence: Sentence) -> Cues:
+def read_cues(sentence: Sentence, language: Language) -> Cues:
     tokens = sentence.tokens
     needs: dict[str, Need] = {}
     offers: set[str] = set()
     roles: dict[str, Role] = {}
     for mention in sentence.mentions if tokens else ():
-        need = _need(mention, tokens)
+        need = _need(mention, tokens, language)
         if need and need.key not in offers:
             needs.setdefault(need.key, need)
-        offers.update(_offers(mention, tokens))
+        offers.update(_offers(mention, tokens, language))
         if mention.entity:
             role = Role.OTHER if mention.is_modifier else mention.role
             roles[mention.entity] = max(role, roles.get(mention.entity, Role.ABSENT))
@@ -77,22 +63,25 @@ def read_cues(sentence: Sentence) -> Cues:
         needs=tuple(needs.values())[:MAX_NEEDS],
         offers=frozenset(offers),
         roles=roles,
-        connective=_connective(tokens),
-        tense=_tense(tokens),
+        connective=_connective(tokens, language),
+        tense=_tense(tokens, language),
         year=int(year[0]) if year else 0,
         wording="".join(filter(str.isalnum, normalise(sentence.text).casefold())),
     )
 
 
-def _need(mention: Mention, tokens: tuple[Token, ...]) -> Need | None:
+def _need(mention: Mention, tokens: tuple[Token, ...], language: Language) -> Need | None:
     head = tokens[mention.head]
     word = head.text.lower()
-    if agreement := ENGLISH.pronouns.get(word):
-        is_placeholder = word == "it" and _is_placeholder(head, tokens)
+    cues = language.cue_words
+    if agreement := language.pronouns.get(word):
+        is_placeholder = word in cues.placeholders and _is_placeholder(head, tokens, language)
         return None if is_placeholder else Need("pronoun", f"={agreement}", word)
-    if word in _DEMONSTRATIVES and mention.role == Role.SUBJECT and mention.head <= 2:
-        return None if _is_placeholder(head, tokens) else Need("pronoun", "=anything", word)
-    if mention.is_modifier or mention.entity is None or mention.entity in _ALWAYS_AT_HAND:
+    if word in cues.demonstratives and mention.role == Role.SUBJECT and mention.head <= 2:
+        return (
+            None if _is_placeholder(head, tokens, language) else Need("pronoun", "=anything", word)
+        )
+    if mention.is_modifier or mention.entity is None or mention.entity in cues.always_known:
         return None
     is_alone = mention.end == mention.head + 1
     if head.pos == "PROPN":
@@ -101,19 +90,19 @@ def _need(mention: Mention, tokens: tuple[Token, ...]) -> Need | None:
     phrase = " ".join(token.text for token in tokens[mention.start : mention.head + 1])
     determiner = tokens[mention.start].text.lower()
     phrase = determiner + phrase[len(determiner) :]
-    if determiner in _DEMONSTRATIVES and tokens[mention.start].dep in ("det", "amod"):
+    if determiner in cues.demonstratives and tokens[mention.start].dep in ("det", "amod"):
         return Need("demonstrative", _stem(head), phrase)
     # "The mayor of Leeds" and "the largest city" explain themselves.
-    if determiner == "the" and is_alone and mention.head - mention.start == 1:
+    if determiner in cues.definite_articles and is_alone and mention.head - mention.start == 1:
         return Need("definite", _stem(head), phrase)
     return None
 
 
-def _offers(mention: Mention, tokens: tuple[Token, ...]) -> list[str]:
+def _offers(mention: Mention, tokens: tuple[Token, ...], language: Language) -> list[str]:
     head = tokens[mention.head]
     word = head.text.lower()
     if mention.entity is None:
-        return [f"={ENGLISH.pronouns[word]}"] if word in ENGLISH.pronouns else []
+        return [f"={language.pronouns[word]}"] if word in language.pronouns else []
     offers = [_stem(head)]
     if head.pos == "PROPN" and (mention.is_modifier or mention.start < mention.head):
         offers.append(f"+{word}")
@@ -123,41 +112,43 @@ def _offers(mention: Mention, tokens: tuple[Token, ...]) -> list[str]:
             offers.append("=plural")
         if not is_plural:
             offers.append("=neuter")
-            if _may_be_a_person(head, tokens):
+            if _may_be_a_person(head, tokens, language):
                 offers += ["=masculine", "=feminine"]
     return offers
 
 
-def _may_be_a_person(noun: Token, tokens: tuple[Token, ...]) -> bool:
-    word = noun.text.lower()
-    if tokens[noun.head].text.lower() in _PLACE_AND_TIME_PREPOSITIONS or word in _DAYS:
+def _may_be_a_person(noun: Token, tokens: tuple[Token, ...], language: Language) -> bool:
+    word, cues = noun.text.lower(), language.cue_words
+    if tokens[noun.head].text.lower() in cues.place_and_time_prepositions or word in cues.days:
         return False
-    return noun.pos == "PROPN" or word in _PERSONS or word.endswith(_PERSON_ENDINGS)
+    return noun.pos == "PROPN" or word in cues.persons or word.endswith(cues.person_endings)
 
 
 def _stem(token: Token) -> str:
     return token.lemma.casefold()[:5]
 
 
-def _is_placeholder(pronoun: Token, tokens: tuple[Token, ...]) -> bool:
+def _is_placeholder(pronoun: Token, tokens: tuple[Token, ...], language: Language) -> bool:
     """As in "it seems that" or "this is the story of", where nothing is referred back to."""
-    return tokens[pronoun.head].lemma.lower() in _PLACEHOLDER_VERBS
+    return tokens[pronoun.head].lemma.lower() in language.cue_words.placeholder_verbs
 
 
-def _connective(tokens: tuple[Token, ...]) -> str:
+def _connective(tokens: tuple[Token, ...], language: Language) -> str:
     opening = [
         token.text.lower() for token in tokens[: _LONGEST_CONNECTIVE + 1] if token.text != '"'
     ]
     for length in range(_LONGEST_CONNECTIVE, 0, -1):
         phrase = " ".join(opening[:length])
-        if phrase in ENGLISH.connectives and (length > 1 or tokens[0].pos not in ("ADJ", "NOUN")):
+        if phrase in language.connectives and (length > 1 or tokens[0].pos not in ("ADJ", "NOUN")):
             return phrase
-    return "however" if any(token.text == "however" for token in tokens[:8]) else ""
+    inserted = language.cue_words.inserted_connectives
+    return next((token.text for token in tokens[:8] if token.text in inserted), "")
 
 
-def _tense(tokens: tuple[Token, ...]) -> int:
+def _tense(tokens: tuple[Token, ...], language: Language) -> int:
     for token in tokens:
         is_main = tokens[token.head].dep.lower() == "root" and token.dep.lower() in _MAIN_VERBS
         if is_main and "VerbForm=Fin" in token.morph:
-            return -1 if "Tense=Past" in token.morph or token.text in _PAST_MODALS else 1
+            is_past = "Tense=Past" in token.morph or token.text in language.cue_words.past_modals
+            return -1 if is_past else 1
     return 0

@@ -1,5 +1,6 @@
 """English."""
 
+from segue.languages.english.cues import CUE_WORDS
 from segue.languages.english.sentences import SENTENCE_RULES
 from segue.languages.language import Language, words
 from segue.pretrained.rows import spacy_package
@@ -27,6 +28,7 @@ ENGLISH = Language(
         licence="MIT",
     ),
     sentence_rules=SENTENCE_RULES,
+    cue_words=CUE_WORDS,
     function_words=words(
         "the of and to is that it for with as are be by this from at or have has had not but he "
         "she they we you his her their its were which will would there been what when who i my"

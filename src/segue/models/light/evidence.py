@@ -6,6 +6,7 @@ from segue.core.arrays import Floats, Ints
 from segue.core.document import Document, Role
 from segue.core.lazy import cached_property
 from segue.core.order_tables import all_pairs
+from segue.languages import ENGLISH
 from segue.models.light.domain import DomainHeads
 from segue.models.light.heads import HeadOutputs
 from segue.signals.cues import NEED_KINDS, Cues, read_cues
@@ -24,7 +25,7 @@ class Evidence:
         self, document: Document, reading: HeadOutputs, domain: DomainHeads | None
     ) -> None:
         self.document, self.reading, self.domain = document, reading, domain
-        self.cues = [read_cues(sentence) for sentence in document.sentences]
+        self.cues = [read_cues(sentence, ENGLISH) for sentence in document.sentences]
         self.singles: Columns = reading.singles | (
             domain.singles(reading.encoded) if domain else {}
         )
