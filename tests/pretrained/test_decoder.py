@@ -1,5 +1,8 @@
 """The language model's graph against PyTorch, and that no digit depends on the batch."""
 
+import shutil
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -32,6 +35,19 @@ def test_in_floats_it_is_the_network_that_pytorch_runs(tmp_path, monkeypatch):
     assert read.log_probabilities == pytest.approx(LOG_PROBABILITIES, abs=1e-3)
     assert read.expected == pytest.approx(EXPECTED, abs=1e-3)
     next(tmp_path.glob("*.onnx")).unlink()  # half a gigabyte
+
+
+def test_a_damaged_graph_is_built_again(tmp_path, monkeypatch):
+    model = language_model(SMOLLM)
+    [before], whole = model.read([(START, CLOSED)]), Path(model.session._model_path)
+    for file in whole.parent.glob(f"{whole.name}*"):
+        shutil.copy(file, tmp_path)
+    with (tmp_path / whole.name).open("r+b") as graph:
+        graph.seek(60_000_000)
+        graph.write(bytes(1 << 16))
+    monkeypatch.setattr("segue.pretrained.decoder.language_model.cache_folder", lambda: tmp_path)
+    assert LanguageModel(SMOLLM).read([(START, CLOSED)])[0].to_bytes() == before.to_bytes()
+    (tmp_path / whole.name).unlink()
 
 
 def test_in_integers_it_stays_near():

@@ -20,7 +20,7 @@ import pytest
 import trustme
 
 from segue.core.errors import SetupError
-from segue.pretrained import fetching
+from segue.pretrained import fetching, integrity
 from segue.pretrained.loading import folder_of, pipeline_of, weights_of
 from segue.pretrained.rows import Pretrained, spacy_package
 
@@ -67,6 +67,10 @@ class Channel(BaseHTTPRequestHandler):
         return body
 
     def do_GET(self):
+        if self.server.outages:
+            self.server.outages -= 1
+            self.send_error(503)
+            return
         server, body = self.server, self.do_HEAD()
         if body is server.archive:
             server.downloads += 1
@@ -92,6 +96,7 @@ def cache(tmp_path, monkeypatch):
 def channel(cache, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Channel) as server:
         server.archive, server.weights, server.cuts, server.downloads = GOOD, CONTENT, 0, 0
+        server.outages = 0
         server.asked, server.may_answer = threading.Event(), threading.Event()
         server.may_answer.set()
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
@@ -103,7 +108,7 @@ def channel(cache, monkeypatch):
 
 
 def contents(cache):
-    return sorted(path.name for path in cache.iterdir() if path.suffix != ".lock")
+    return sorted(path.name for path in cache.iterdir() if path.suffix not in (".lock", ".sha256"))
 
 
 def test_a_pipeline_is_fetched_once_and_says_so(cache, channel, capsys):
@@ -194,6 +199,50 @@ def test_a_file_of_the_hub_that_is_not_the_pinned_one_is_not_kept(channel, tmp_p
     _, said = fetch_in_a_process(NETWORK, channel, tmp_path).communicate()
     assert "weights does not match the pinned checksum" in said.splitlines()[-1]
     assert not list(tmp_path.rglob("weights"))
+
+
+def fetched(channel, tmp_path, **variables):
+    out, said = fetch_in_a_process(NETWORK, channel, tmp_path, **variables).communicate()
+    return Path(out.strip(), "weights") if out else said
+
+
+def test_the_hub_is_asked_again_after_an_outage_and_after_damage(channel, tmp_path):
+    channel.outages = 2
+    weights = fetched(channel, tmp_path)
+    weights.write_bytes(CONTENT[::-1])
+    assert fetched(channel, tmp_path).read_bytes() == CONTENT
+    weights.write_bytes(CONTENT[::-1])
+    said = fetched(channel, tmp_path, HF_HUB_OFFLINE="1")
+    assert "weights is damaged" in said
+    assert "could not fetch a/b" in said
+
+
+@pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_bytes(CONTENT[::-1])])
+def test_a_damaged_pipeline_is_fetched_again(channel, damage):
+    damage(folder_of(TINY) / "weights")
+    assert (folder_of(TINY) / "weights").read_bytes() == CONTENT
+
+
+def test_a_pipeline_that_an_earlier_release_fetched_needs_no_channel(cache):
+    (cache / "xx_tiny-1.0.0").mkdir(parents=True)
+    assert folder_of(TINY) == cache / "xx_tiny-1.0.0"
+
+
+def test_a_large_file_is_hashed_again_only_when_it_changed_or_on_request(
+    cache, tmp_path, monkeypatch
+):
+    hashed, real = [], hashlib.file_digest
+    monkeypatch.setattr(hashlib, "file_digest", lambda *given: hashed.append(1) or real(*given))
+    monkeypatch.setattr(integrity, "ALWAYS_HASHED", 0)
+    (path := tmp_path / "weights").write_bytes(CONTENT)
+    os.utime(path, (0, 0))
+    assert [integrity.matches(path, CHECKSUM) for _ in range(2)] == [True, True]
+    assert len(hashed) == 1
+    integrity.forget_checks()
+    assert integrity.matches(path, CHECKSUM)
+    assert len(hashed) == 2
+    path.write_bytes(CONTENT[::-1])
+    assert not integrity.matches(path, CHECKSUM)
 
 
 def test_ctrl_c_ends_a_stalled_fetch(cache, channel, tmp_path):

@@ -1,6 +1,5 @@
 """Fetches a row's files by their source's own client, and checks them against its checksums."""
 
-import hashlib
 import os
 import shutil
 import sys
@@ -12,6 +11,7 @@ from pathlib import Path
 
 from segue.core.cache import cache_folder
 from segue.core.errors import SetupError
+from segue.pretrained.integrity import is_sealed, matches, sealing
 from segue.pretrained.rows import Pretrained
 
 PAUSES = (0.5, 2.0)
@@ -21,25 +21,33 @@ _PARTIAL = ".partial-"
 
 
 def cached_folder(row: Pretrained) -> Path | None:
+    """None if it was never fetched, or has been damaged since."""
     if row.source == "conda-forge":
-        return folder if (folder := _package_folder(row)).is_dir() else None
+        folder = _package_folder(row)
+        return folder if is_sealed(folder) else None
 
     from huggingface_hub import try_to_load_from_cache
 
-    found = [try_to_load_from_cache(row.name, f, revision=row.revision) for f in row.checksums]
-    return Path(str(found[0])).parent if all(isinstance(path, str) for path in found) else None
+    for name, checksum in row.checksums.items():
+        path = try_to_load_from_cache(row.name, name, revision=row.revision)
+        if not isinstance(path, str):
+            return None
+        if not matches(Path(path), checksum):
+            print(f"segue: {path} is damaged", file=sys.stderr)
+            _discard(Path(path))
+            return None
+    return Path(str(path)).parent
 
 
 def fetch(row: Pretrained) -> Path:
-    # The hub's client tries again by itself.
-    download, pauses = (_from_conda, [*PAUSES]) if row.source == "conda-forge" else (_from_hub, [])
+    download, pauses = _from_conda if row.source == "conda-forge" else _from_hub, [*PAUSES]
     print(f"segue: fetching {row} ({row.megabytes} MB), once", file=sys.stderr)
     while True:
         try:
             with _trusting_ca_bundle():
                 return download(row)
         except Exception as error:  # the clients' errors share no base class
-            if not pauses:
+            if not pauses or _is_unreachable(error):
                 raise SetupError(
                     f"could not fetch {row} ({_root_cause(error)}). "
                     f"Connect to the network once, or {_way_round(row)}"
@@ -47,9 +55,12 @@ def fetch(row: Pretrained) -> Path:
             time.sleep(pauses.pop(0))
 
 
-def matches(path: Path, checksum: str) -> bool:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest() == checksum
+def _is_unreachable(error: Exception) -> bool:
+    """The hub gave no answer at all, or is switched off. Its client has waited long enough."""
+    from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError
+
+    answered = isinstance(error.__cause__, HfHubHTTPError)
+    return isinstance(error, LocalEntryNotFoundError) and not answered
 
 
 def _from_hub(row: Pretrained) -> Path:
@@ -58,10 +69,14 @@ def _from_hub(row: Pretrained) -> Path:
     for name, checksum in row.checksums.items():
         path = Path(hf_hub_download(row.name, name, revision=row.revision))
         if not matches(path, checksum):
-            for own in (path.resolve(), path):  # the cache holds a link to the file
-                own.unlink(missing_ok=True)
+            _discard(path)
             raise ValueError(f"{name} does not match the pinned checksum")
     return path.parent
+
+
+def _discard(path: Path) -> None:
+    for own in (path.resolve(), path):  # the hub's cache holds a link to the file
+        own.unlink(missing_ok=True)
 
 
 def _from_conda(row: Pretrained) -> Path:
@@ -72,7 +87,7 @@ def _from_conda(row: Pretrained) -> Path:
     folder = _package_folder(row)
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.parent / "fetch.lock"):
-        if folder.is_dir():  # another process fetched it while this one waited
+        if is_sealed(folder):  # another process fetched it while this one waited
             return folder
         for leftover in folder.parent.glob(f"{_PARTIAL}*"):  # of a fetch that was killed
             shutil.rmtree(leftover, ignore_errors=True)
@@ -83,7 +98,8 @@ def _from_conda(row: Pretrained) -> Path:
             if not matches(archive, row.checksums["archive"]):
                 raise ValueError("the download does not match the pinned checksum")
             extract(archive, Path(scratch, "package"))
-            Path(scratch, "package", "site-packages", row.name, folder.name).rename(folder)
+            with sealing(folder) as unfinished:
+                Path(scratch, "package", "site-packages", row.name, folder.name).rename(unfinished)
     return folder
 
 

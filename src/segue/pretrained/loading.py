@@ -9,15 +9,20 @@ from typing import Any
 
 from segue.core.errors import SetupError
 from segue.pretrained.fetching import cached_folder, fetch
+from segue.pretrained.integrity import matches
 from segue.pretrained.rows import Pretrained
 
 
 def folder_of(row: Pretrained) -> Path:
     """The folder that the user names, or an installed package's, or else the cache's."""
     if row.folder_variable and (named := os.environ.get(row.folder_variable)):
-        for name in row.checksums:
+        for name, checksum in row.checksums.items():
             if not Path(named, name).is_file():
                 raise SetupError(f"{row.folder_variable} names {named}, which has no {name}")
+            if not matches(Path(named, name), checksum):
+                raise SetupError(
+                    f"{Path(named, name)} is damaged, or is not the {name} of {row.pin}"
+                )
         return Path(named)
     if row.source == "conda-forge" and (spec := find_spec(row.name)) and spec.origin:
         installed = Path(spec.origin).with_name(f"{row.name}-{row.revision}")
@@ -34,13 +39,10 @@ def pipeline_of(row: Pretrained) -> str:
 @cache
 def weights_of(row: Pretrained) -> Any:
     """Mapped into memory, so that only the tensors and rows that are asked for are read."""
-    from safetensors import SafetensorError, safe_open
+    from safetensors import safe_open
 
     path = folder_of(row) / "model.safetensors"
-    try:
-        return safe_open(path, "numpy")  # type: ignore[no-untyped-call,unused-ignore]
-    except SafetensorError as error:
-        raise SetupError(f"{path} is damaged ({error}); delete it and run again") from error
+    return safe_open(path, "numpy")  # type: ignore[no-untyped-call,unused-ignore]
 
 
 @cache

@@ -139,6 +139,19 @@ SMOLLM = Pretrained(
     folder_variable="SEGUE_SMOLLM_DIR",
     architecture=Llama(layers=30, width=576, heads=9, key_heads=3, tapped_layers=(11, 17, 23)),
 )
+SMOLLM_360M = Pretrained(
+    "huggingface",
+    "HuggingFaceTB/SmolLM2-360M",
+    "f8027fd0eaeea54caa13c31d31b9fdc459c38b49",
+    {
+        "model.safetensors": "7aaff6661428bed033abba9522bec81938678642cca3181fe752b6ca9e1e540f",
+        "tokenizer.json": SMOLLM.checksums["tokenizer.json"],
+    },
+    megabytes=726,
+    licence="Apache-2.0",
+    folder_variable="SEGUE_SMOLLM_360M_DIR",
+    architecture=Llama(layers=32, width=960, heads=15, key_heads=5, tapped_layers=(12, 18, 25)),
+)
 
-ROWS = {row.pin: row for row in (MINILM, MULTILINGUAL, GERMAN_BERT, NLI, SMOLLM)}
+ROWS = {row.pin: row for row in (MINILM, MULTILINGUAL, GERMAN_BERT, NLI, SMOLLM, SMOLLM_360M)}
 """By the name that a `model.json` gives them."""

@@ -8,10 +8,8 @@ import numpy as np
 
 from segue.core.arrays import Arrays, Floats
 from segue.models.default.reading import Reading
-from segue.pretrained.decoder.graph import WIDTH
 
 PROBES = ("follows", "sense", "grammar")
-_MIDDLE = slice(WIDTH, 2 * WIDTH)
 _OPENING, _WHOLE, _LAST = range(3)
 
 
@@ -21,16 +19,17 @@ def features(reading: Reading) -> Floats:
         each.states.astype(np.float32)
         for each in (reading.in_context, reading.alone, reading.after_parent)
     )
-    change = context - alone
+    change, width = context - alone, context.shape[1] // 3
+    middle = slice(width, 2 * width)  # of the three tapped layers
     return np.concatenate(
         [
             change[_WHOLE],
-            change[_OPENING, _MIDDLE],
-            (paired - alone)[_OPENING, _MIDDLE],
-            change[_LAST, _MIDDLE],
-            context[_OPENING, _MIDDLE],
-            context[_LAST, _MIDDLE],
-            context[_WHOLE, _MIDDLE],
+            change[_OPENING, middle],
+            (paired - alone)[_OPENING, middle],
+            change[_LAST, middle],
+            context[_OPENING, middle],
+            context[_LAST, middle],
+            context[_WHOLE, middle],
         ]
     )
 

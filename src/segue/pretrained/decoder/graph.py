@@ -1,4 +1,4 @@
-"""Writes SmolLM2, a Llama network, as an ONNX graph that multiplies in integers.
+"""Writes a Llama network, such as SmolLM2, as an ONNX graph that multiplies in integers.
 
 Eight bits fail on this network as it stands, since a few channels are far larger than the rest.
 Rotations that cancel out spread them over all channels (QuaRot, Ashkboos et al. 2024).
@@ -17,16 +17,14 @@ from scipy.linalg import hadamard
 
 from segue.core.arrays import Floats
 from segue.pretrained.onnx_graph import LARGEST_WEIGHT, Nodes
+from segue.pretrained.rows import Llama
 
-LAYERS, WIDTH, HEADS, KEY_HEADS, HEAD_WIDTH, INNER_WIDTH = 30, 576, 9, 3, 64, 1536
-ROPE_BASE = 100_000.0
-TAPPED_LAYERS = (11, 17, 23)
-"""Those whose states are given out: the middle of a network knows most about meaning."""
+HEAD_WIDTH = 64
 GRAPH_VERSION = 2
 """Names the graph in the cache, so raise it with any change here."""
 _LARGEST_NORMED = 4.5  # in standard deviations, which rotated channels seldom pass
 _HADAMARD = (hadamard(HEAD_WIDTH) / np.sqrt(HEAD_WIDTH)).astype(np.float32)
-_SIGNS = np.where(np.random.RandomState(0).rand(WIDTH) < 0.5, -1, 1).astype(np.float32)
+_SIGNS = np.where(np.random.RandomState(0).rand(4096) < 0.5, -1, 1).astype(np.float32)
 _VANISHING = np.float32(60)  # nats
 _LEAST_CHANCE = np.float32(1e-36)
 _FUSED = "com.microsoft"
@@ -34,7 +32,7 @@ _FUSED = "com.microsoft"
 
 def rotated(rows: Floats) -> Floats:
     """Into the basis that the states have between layers."""
-    return dct(rows * _SIGNS, type=4, norm="ortho").astype(np.float32)
+    return dct(rows * _SIGNS[: rows.shape[-1]], type=4, norm="ortho").astype(np.float32)
 
 
 def _mixed(rows: Floats) -> Floats:
@@ -43,13 +41,13 @@ def _mixed(rows: Floats) -> Floats:
 
 
 class _Decoder(Nodes):
-    def __init__(self, weight: Callable[[str], Floats], exact: bool) -> None:
+    def __init__(self, shape: Llama, weight: Callable[[str], Floats], exact: bool) -> None:
         super().__init__()
-        self.weight, self.exact = weight, exact
+        self.shape, self.weight, self.exact = shape, weight, exact
 
     def norm(self, states: str) -> str:
         """Without its gains, which are folded into the next matrix."""
-        ones = np.ones(WIDTH, np.float32)
+        ones = np.ones(self.shape.width, np.float32)
         return self.op("SimplifiedLayerNormalization", states, ones, epsilon=1e-5, axis=-1)
 
     def linear(self, matrix: Floats, inputs: str, largest: float = _LARGEST_NORMED) -> str:
@@ -71,33 +69,30 @@ class _Decoder(Nodes):
         query, key, value, merge = (self.of(layer, f"self_attn.{x}_proj") for x in "qkvo")
         gains, normed = self.of(layer, "input_layernorm"), self.norm(states)
         matrix = np.vstack([query / HEAD_WIDTH**0.5, key, _mixed(value.T).T], dtype=np.float32)
-        heads = self.op(
-            "Reshape",
-            self.linear(rotated(matrix * gains), normed),
-            [1, -1, (HEADS + 2 * KEY_HEADS) * HEAD_WIDTH],
-        )
-        widths = np.array([HEADS, KEY_HEADS, KEY_HEADS]) * HEAD_WIDTH
+        heads = self.linear(rotated(matrix * gains), normed)
+        heads = self.op("Reshape", heads, [1, -1, len(matrix)])
+        widths = [len(query), len(key), len(value)]
         queries, keys, values = self.op("Split", heads, widths, axis=2, outputs=3)
-        queries = self.op("Gather", self.by_head(self.turned(queries)), "query_rows")
-        keys = self.remembered(f"keys{layer}", self.turned(keys))
-        values = self.remembered(f"values{layer}", values)
+        queries = self.op("Gather", self.by_head(self.rotary(queries)), "query_rows")
+        keys = self.with_cache(f"keys{layer}", self.rotary(keys))
+        values = self.with_cache(f"values{layer}", values)
         likeness = self.op("FusedMatMul", queries, keys, transB=1, domain=_FUSED)
-        attended = self.op("MatMul", self.shares(self.op("Add", likeness, "mask")), values)
+        attended = self.op("MatMul", self.softmax(self.op("Add", likeness, "mask")), values)
         merged = self.op("Gather", self.by_head(attended), "attended_rows")
-        return self.added(states, merge, self.op("Reshape", merged, [-1, WIDTH]))
+        return self.added(states, merge, self.op("Reshape", merged, [-1, self.shape.width]))
 
-    def shares(self, likeness: str) -> str:
-        """A softmax whose masked shares vanish in any sum, but are not subnormal, which is slow."""
+    def softmax(self, likeness: str) -> str:
+        """Masked weights vanish in any sum, but are not subnormal, which is slow."""
         least = self.op("Sub", self.op("ReduceMax", likeness, [-1]), _VANISHING)
         return self.op("Softmax", self.op("Max", likeness, least))
 
-    def turned(self, heads: str) -> str:
+    def rotary(self, heads: str) -> str:
         return self.op("RotaryEmbedding", heads, "places", "cosines", "sines", domain=_FUSED)
 
     def by_head(self, states: str) -> str:
         return self.op("Reshape", states, [-1, HEAD_WIDTH])
 
-    def remembered(self, name: str, heads: str) -> str:
+    def with_cache(self, name: str, heads: str) -> str:
         new = self.op("Reshape", heads, [-1, HEAD_WIDTH], name=f"new_{name}")
         return self.op("Gather", self.op("Concat", name, new, axis=0), "key_rows")
 
@@ -110,7 +105,7 @@ class _Decoder(Nodes):
         inner = self.op("Mul", self.op("QuickGelu", gate, alpha=1.0, domain=_FUSED), up)
         mixed = self.op("MatMul", self.by_head(inner), _HADAMARD)
         reduce = self.of(layer, "mlp.down_proj")
-        return self.added(states, reduce, self.op("Reshape", mixed, [-1, INNER_WIDTH]))
+        return self.added(states, reduce, self.op("Reshape", mixed, [-1, reduce.shape[1]]))
 
     def predictions(self, states: str) -> None:
         last = self.op("Identity", self.norm(states), name="new_last")
@@ -134,28 +129,34 @@ class _Decoder(Nodes):
         return self.weight(f"model.layers.{layer}.{name}.weight")
 
 
-MEMORY = [f"{kind}{layer}" for layer in range(LAYERS) for kind in ("keys", "values")]
-OUTPUTS = ["log_probabilities", "expected", "states", "new_last", *(f"new_{n}" for n in MEMORY)]
+def cache_names(shape: Llama) -> list[str]:
+    return [f"{kind}{layer}" for layer in range(shape.layers) for kind in ("keys", "values")]
 
 
-def decoder_graph(weight: Callable[[str], Floats], exact: bool = False) -> onnx.ModelProto:
+def output_names(shape: Llama) -> list[str]:
+    new = (f"new_{name}" for name in ("last", *cache_names(shape)))
+    return ["log_probabilities", "expected", "states", *new]
+
+
+def decoder_graph(
+    shape: Llama, weight: Callable[[str], Floats], exact: bool = False
+) -> onnx.ModelProto:
     """`exact` keeps 32-bit floats, to measure the integers against."""
-    nodes, states, tapped = _Decoder(weight, exact), "embedded", []
-    for layer in range(LAYERS):
+    nodes, states, tapped = _Decoder(shape, weight, exact), "embedded", []
+    for layer in range(shape.layers):
         states = nodes.feed_forward(layer, nodes.attention(layer, states))
-        if layer in TAPPED_LAYERS:
+        if layer in shape.tapped_layers:
             tapped.append(nodes.norm(states))
     nodes.op("Concat", *tapped, axis=1, name="states")
     nodes.predictions(states)
-    floats = {"embedded": 2, "cosines": 2, "sines": 2, "mask": 4, "last": 2} | dict.fromkeys(
-        MEMORY, 2
-    )
+    floats = dict.fromkeys(["embedded", "cosines", "sines", "last", *cache_names(shape)], 2)
+    floats |= {"mask": 4}
     integers = {"tokens": 2, "places": 2, "previous_rows": 1}
     integers |= {"query_rows": 3, "key_rows": 3, "attended_rows": 2}
     described = helper.make_tensor_value_info
     return nodes.finished(
         [described(name, TensorProto.FLOAT, [None] * axes) for name, axes in floats.items()]
         + [described(name, TensorProto.INT64, [None] * axes) for name, axes in integers.items()],
-        [described(name, TensorProto.FLOAT, None) for name in OUTPUTS],
+        [described(name, TensorProto.FLOAT, None) for name in output_names(shape)],
         _FUSED,
     )

@@ -2,35 +2,23 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
 
 from segue.core.arrays import Floats, Ints
-from segue.pretrained.decoder.graph import (
-    HEAD_WIDTH,
-    HEADS,
-    KEY_HEADS,
-    MEMORY,
-    OUTPUTS,
-    ROPE_BASE,
-    TAPPED_LAYERS,
-    WIDTH,
-    rotated,
-)
+from segue.pretrained.decoder.graph import HEAD_WIDTH, cache_names, output_names, rotated
+from segue.pretrained.rows import Llama
 
 Segment = tuple[int, ...]
-"""Tokens that are read and remembered together, such as a sentence's."""
+"""Tokens that are read and cached together, such as a sentence's."""
 Chain = tuple[Segment, ...]
 """A segment, last, and all that is read before it."""
 
 MOST_PLACES = 1024
 OPENING_TOKENS = 10
-STATE_WIDTH = len(TAPPED_LAYERS) * WIDTH
 _KEY_STEP = 16  # whole vectors of the processor, so that padding never changes how a sum is taken
-_SHARING = HEADS // KEY_HEADS
-_ANGLES = np.arange(MOST_PLACES)[:, None] * ROPE_BASE ** -np.linspace(0, 1, HEAD_WIDTH // 2, False)
-_TURNS = {"cosines": np.cos(_ANGLES).astype("f"), "sines": np.sin(_ANGLES).astype("f")}
 
 
 @dataclass(frozen=True)
@@ -47,29 +35,29 @@ class Prediction:
         return self.states.tobytes() + self.log_probabilities.tobytes() + self.expected.tobytes()
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> Self:
-        states = np.frombuffer(data, np.float16, 3 * STATE_WIDTH).reshape(3, -1)
+    def from_bytes(cls, data: bytes, shape: Llama) -> Self:
+        size = 3 * len(shape.tapped_layers) * shape.width
+        states = np.frombuffer(data, np.float16, size).reshape(3, -1)
         read, expected = np.frombuffer(data, np.float32, offset=states.nbytes).reshape(2, -1)
         return cls(read, expected, states)
 
 
 @dataclass(frozen=True)
-class Memory:
+class KVCache:
     """What later tokens need of a segment."""
 
     keys_and_values: Floats
-    last: Floats
-
-    def __len__(self) -> int:
-        return self.keys_and_values.shape[1] // KEY_HEADS
+    last_state: Floats
+    """It predicts the next segment's first token."""
 
 
 def run(
     session: Any,
+    shape: Llama,
     embed: Callable[[Ints], Floats],
     chains: Sequence[Chain],
-    known: Mapping[Chain, Memory],
-) -> dict[Chain, tuple[Prediction, Memory]]:
+    known: Mapping[Chain, KVCache],
+) -> dict[Chain, tuple[Prediction, KVCache]]:
     """Reads each segment of `chains` that is not in `known`, once however many chains share it."""
     steps = list(dict.fromkeys(p[: end + 1] for p in chains for end in range(len(p))))
     old, new = [s for s in steps if s in known], [s for s in steps if s not in known]
@@ -84,20 +72,21 @@ def run(
     last_row |= {step: rows[step][-1] + shift for step in new}
     previous = np.concatenate([[last_row[s[:-1]], *(rows[s][:-1] + shift)] for s in new])
     sequences = [np.concatenate([rows[p[: end + 1]] for end in range(len(p))]) for p in chains]
-    memory = np.concatenate(
-        [np.zeros((len(MEMORY), 0, HEAD_WIDTH), "f"), *(known[s].keys_and_values for s in old)], 1
+    names, key_heads = cache_names(shape), shape.key_heads
+    cached = np.concatenate(
+        [np.zeros((len(names), 0, HEAD_WIDTH), "f"), *(known[s].keys_and_values for s in old)], 1
     )
     log_probabilities, expected, states, last, *keys_and_values = session.run(
-        OUTPUTS,
+        output_names(shape),
         {
             "embedded": rotated(embed(tokens)),
             "tokens": tokens[:, None],
             "places": places[None],
             "previous_rows": previous,
-            "last": np.array([np.zeros(WIDTH), *(known[step].last for step in old)], "f"),
-            **_attention_layout(sequences, first_new, places),
-            **dict(zip(MEMORY, memory, strict=True)),
-            **_TURNS,
+            "last": np.array([np.zeros(shape.width), *(known[s].last_state for s in old)], "f"),
+            **_attention_layout(shape, sequences, first_new, places),
+            **dict(zip(names, cached, strict=True)),
+            **_rotary_tables(shape.rope_base),
         },
     )
     results = {}
@@ -107,19 +96,28 @@ def run(
         pooled = np.array(
             [own[:OPENING_TOKENS].mean(axis=0), own.mean(axis=0), own[-1]], np.float16
         )
-        kept = np.array([heads[start * KEY_HEADS : end * KEY_HEADS] for heads in keys_and_values])
+        kept = np.array([heads[start * key_heads : end * key_heads] for heads in keys_and_values])
         results[step] = (
             Prediction(
                 log_probabilities[start:end, 0].copy(), expected[start:end, 0].copy(), pooled
             ),
-            Memory(kept, last[end - 1].copy()),
+            KVCache(kept, last[end - 1].copy()),
         )
     return results
 
 
-def _attention_layout(sequences: list[Ints], first_new: int, places: Ints) -> dict[str, Any]:
+@cache
+def _rotary_tables(base: float) -> dict[str, Floats]:
+    angles = np.arange(MOST_PLACES)[:, None] * base ** -np.linspace(0, 1, HEAD_WIDTH // 2, False)
+    return {"cosines": np.cos(angles).astype("f"), "sines": np.sin(angles).astype("f")}
+
+
+def _attention_layout(
+    shape: Llama, sequences: list[Ints], first_new: int, places: Ints
+) -> dict[str, Any]:
     """Pads the sequences to one shape for attention alone. A new token asks its query in the first
     sequence that holds it, and the heads that share a key head ask theirs together."""
+    heads, key_heads = shape.heads, shape.key_heads
     asked, taken = [], first_new
     for rows in sequences:
         asked.append(rows[rows >= taken] - first_new)
@@ -128,12 +126,12 @@ def _attention_layout(sequences: list[Ints], first_new: int, places: Ints) -> di
     most_keys = -(-max(map(len, sequences)) // _KEY_STEP) * _KEY_STEP
     queries = np.array([np.resize(rows, most_queries) for rows in asked])
     keys = np.array([np.resize(rows, most_keys) for rows in sequences])
-    query_rows = queries[:, None] * HEADS + np.arange(HEADS)[:, None]
+    query_rows = queries[:, None] * heads + np.arange(heads)[:, None]
     slots = np.arange(query_rows.size).reshape(query_rows.shape)
-    unseen = np.arange(most_keys) > np.tile(places[queries], _SHARING)[:, None, :, None]
+    unseen = np.arange(most_keys) > np.tile(places[queries], heads // key_heads)[:, None, :, None]
     return {
-        "query_rows": query_rows.reshape(len(sequences), KEY_HEADS, -1),
-        "key_rows": keys[:, None] * KEY_HEADS + np.arange(KEY_HEADS)[:, None],
+        "query_rows": query_rows.reshape(len(sequences), key_heads, -1),
+        "key_rows": keys[:, None] * key_heads + np.arange(key_heads)[:, None],
         "mask": np.where(unseen, np.float32(-1e30), np.float32(0)),
         "attended_rows": np.vstack([s[:, : len(a)].T for s, a in zip(slots, asked, strict=True)]),
     }
