@@ -47,7 +47,7 @@ def sources(data: Path, split: Split) -> dict[str, list[Source]]:
     """By file, in a shuffled order. Of `prose/` for training, only what `light` never saw."""
     split_of = work_splits(data)
     found = {}
-    for path in sorted(data.glob("prose*/*.jsonl.gz")):
+    for path in sorted([*data.glob("prose/*.jsonl.gz"), *data.glob("prose-modern/*.jsonl.gz")]):
         file, is_modern = path.name.removesuffix(".jsonl.gz"), path.parent.name == "prose-modern"
         if file.startswith("german"):
             continue
