@@ -7,7 +7,7 @@ their local names, which the standard's Strict and Transitional forms share.
 import io
 import posixpath
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, BinaryIO
 from urllib.parse import unquote
 
@@ -41,6 +41,9 @@ class Package:
         # zipfile never yields more than a member's stated size, so a lie gains nothing.
         self._check_size(sum(member.file_size for member in members), MAX_UNPACKED_BYTES)
 
+    def __contains__(self, part: str) -> bool:
+        return part in self._members
+
     def main_part(self, usual: str) -> str:
         return self.related("", "officeDocument") or usual
 
@@ -49,10 +52,9 @@ class Package:
 
     def relations(self, part: str, kind: str) -> dict[str, str]:
         """The parts of a kind that `part` points to and that are there, by the pointer's id."""
-        folder, file = posixpath.split(part)
-        listing = posixpath.join(folder, "_rels", f"{file}.rels")
+        folder, listing = posixpath.dirname(part), relationships_of(part)
         found = {}
-        for link in self.children(listing, "Relationships") if listing in self._members else ():
+        for link in self.children(listing, "Relationships") if listing in self else ():
             if link.get("Type", "").endswith(f"/{kind}"):
                 path = posixpath.join("/", folder, link.get("Target", "").replace("\\", "/"))
                 path = posixpath.normpath(path).lstrip("/").lower()
@@ -87,6 +89,26 @@ class Package:
             raise ValueError(f"{part} has no <{parent}>")
         yield from holder
 
+    def tree(self, part: str) -> Element:
+        """The part's root, with all that is in it."""
+        self._count(part)
+        parser = etree.XMLParser(resolve_entities=False, remove_comments=True)
+        return etree.fromstring(b"".join(self._chunks(part)), parser)
+
+    def saved_with(self, trees: Mapping[str, Element]) -> bytes:
+        """A copy with these parts, changed or new. Every other part keeps its bytes."""
+        with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+            for part in dict.fromkeys([*self._members, *trees]):
+                old = self._members.get(part) or zipfile.ZipInfo(part)
+                if part in trees:
+                    whole = trees[part].getroottree()
+                    data = etree.tostring(whole, encoding="UTF-8", standalone=True)
+                else:
+                    data = b"".join(self._chunks(part))
+                member = zipfile.ZipInfo(old.filename, old.date_time)
+                archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+        return buffer.getvalue()
+
     def _count(self, part: str) -> None:
         """Unpacking is far quicker than parsing, so a part past a limit is refused unparsed."""
         if part not in self._members:
@@ -114,6 +136,11 @@ class Package:
             while chunk := file.read(_CHUNK_BYTES):
                 step()
                 yield chunk
+
+
+def relationships_of(part: str) -> str:
+    folder, file = posixpath.split(part)
+    return posixpath.join(folder, "_rels", f"{file}.rels")
 
 
 def local_name(element: Element) -> str:

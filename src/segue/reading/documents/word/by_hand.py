@@ -21,7 +21,8 @@ _LONGEST_LABEL_WORDS = 8
 _TYPED_WIDTHS = range(30, 130)
 
 
-def blocks_of(lines: list[Line], keep_lines: bool) -> Iterator[Block]:
+def blocks_of(lines: list[Line], keep_lines: bool) -> Iterator[tuple[Block, list[Line]]]:
+    """Each with the lines that it is made of."""
     looks: Counter[Look] = Counter()
     for line in lines:
         looks[line.look] += len(line.block.text) if line.block.is_prose else 0
@@ -31,7 +32,7 @@ def blocks_of(lines: list[Line], keep_lines: bool) -> Iterator[Block]:
     for group, text in _joined(_within_items(lines), keep_lines):
         code = [] if body.is_monospace else [piece for line in group for piece in line.code]
         block = group[0].block
-        yield replace(block, text=text, verbatim=tuple(_spans(code, text)) * block.is_prose)
+        yield replace(block, text=text, verbatim=tuple(_spans(code, text)) * block.is_prose), group
 
 
 def _with_roles(lines: list[Line], body: Look) -> Iterator[Line]:

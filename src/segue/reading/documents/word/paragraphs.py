@@ -45,12 +45,15 @@ class Line(NamedTuple):
     in_table: bool = False
     holds: "Sequence[Line]" = ()
     """If it is a table or a text box."""
+    sources: tuple[tuple[str, Element], ...] = ()
+    """If it is traced: each piece of its text, with the element that gave it."""
 
 
 class _Piece(NamedTuple):
     text: str
     look: Look
     is_equation: bool = False
+    element: Element = None
 
 
 class _Field(NamedTuple):
@@ -75,8 +78,8 @@ def is_placeholder(element: Element) -> bool:
 class ParagraphReader:
     """Reads paragraphs in order, since fields and deleted marks run from one to the next."""
 
-    def __init__(self, styles: Styles) -> None:
-        self._styles = styles
+    def __init__(self, styles: Styles, traces: bool = False) -> None:
+        self._styles, self._traces = styles, traces
         self._fields: list[_Field] = []
         self._instructing = 0
         self._pieces: list[_Piece] = []
@@ -132,6 +135,7 @@ class ParagraphReader:
                 after_break,
                 self._after_gap,
                 len(typed := "".join(piece.text for piece in line)) - len(typed.lstrip()),
+                sources=tuple((p.text, p.element) for p in line if p.element is not None),
             )
             after_break, self._after_gap = True, False
 
@@ -141,14 +145,14 @@ class ParagraphReader:
             if name == "r":
                 self._gather_run(child, paragraph)
             elif name == "t":
-                self._add((child.text or "").replace("\n", " ").replace("\r", " "), look)
+                self._add((child.text or "").replace("\n", " ").replace("\r", " "), look, child)
             elif name in _CHARACTERS:
-                self._add(_CHARACTERS[name], look)
+                self._add(_CHARACTERS[name], look, child)
             elif name == "sym":
-                self._add(_symbol(child), look)
+                self._add(_symbol(child), look, child)
             elif name in ("oMath", "oMathPara"):
                 text = " ".join(spelled_out(child).split())
-                self._add(text if name == "oMath" else f"\n{text}\n", look, is_equation=True)
+                self._add(text if name == "oMath" else f"\n{text}\n", look, child, is_equation=True)
             elif name in _PICTURES:
                 self._pictures.append(child)
             elif name in ("fldChar", "instrText"):
@@ -165,9 +169,9 @@ class ParagraphReader:
             kept = [piece for piece in self._pieces[before:] if piece.text[-1].isspace()]
             self._pieces[before:] = [_Piece(" ", style.look)] if kept and is_note_mark else []
 
-    def _add(self, text: str, look: Look, is_equation: bool = False) -> None:
+    def _add(self, text: str, look: Look, element: Element, is_equation: bool = False) -> None:
         if text and not self._instructing:
-            self._pieces.append(_Piece(text, look, is_equation))
+            self._pieces.append(_Piece(text, look, is_equation, element if self._traces else None))
             for pattern, reason in _LISTINGS.items() if self._fields else ():
                 if pattern.match(self._fields[0].instruction):
                     self._listing = reason

@@ -4,6 +4,7 @@ import io
 import re
 import warnings
 from collections.abc import Iterable, Iterator
+from typing import BinaryIO, NamedTuple
 
 from segue.core.blocks import Block, Kind
 from segue.core.errors import SegueWarning
@@ -28,30 +29,67 @@ _FRAMED_WORDS = 8
 _Cell = list[Line]
 
 
+class Traced(NamedTuple):
+    """A document held whole, so that it can be marked up and saved again."""
+
+    package: Package
+    main: str
+    root: Element
+    record: Record
+    lines: dict[int, list[Line]]
+    """Those of each block with text, by where it starts in the record."""
+
+
 def read_docx(stream: io.BufferedReader, name: str, options: ReadOptions) -> Iterator[Record]:
     with reading_as("DOCX", name):
-        package = Package(stream, name, MAX_WORD_ELEMENTS, MAX_DOCUMENT_XML_BYTES)
-        main = package.main_part("word/document.xml")
+        package, main = _opened(stream, name)
         body = _Body(Styles(package, main), name)
-        lines = body.story(package.children(main, "body"))
-        # Some forms and leaflets put the whole text in a table's cells or in text boxes.
-        if not any(map(_is_sentence, lines)):
-            lines = [inner for line in lines for inner in _unpacked(line)]
+        lines = body.whole(package.children(main, "body"))
         for notes in ("footnotes", "endnotes"):
             if part := package.related(main, notes):
                 for note in package.children(part, notes):
                     lines += _omitted(body.story(note), "a footnote")
-    blocks = blocks_of(lines, keep_lines=options.split == "lines")
-    yield record_of_blocks(without_references(list(blocks)), name, options)
+    blocks = [block for block, _ in blocks_of(lines, keep_lines=options.split == "lines")]
+    yield record_of_blocks(without_references(blocks), name, options)
+
+
+def trace_docx(data: bytes, name: str, options: ReadOptions) -> Traced:
+    """The record's text is the one that `read_docx` gives."""
+    with reading_as("DOCX", name):
+        package, main = _opened(io.BytesIO(data), name)
+        root = package.tree(main)
+        lines = _Body(Styles(package, main), name, traces=True).whole(root.find("{*}body"))
+    grouped = list(blocks_of(lines, keep_lines=options.split == "lines"))
+    blocks = list(without_references([block for block, _ in grouped]))
+    record = record_of_blocks(blocks, name, options)
+    starts = (block.start for block in record.blocks or () if block.end > block.start)
+    shown = (
+        group
+        for block, (_, group) in zip(blocks, grouped, strict=True)
+        if block.text and block.kind != Kind.OMITTED
+    )
+    return Traced(package, main, root, record, dict(zip(starts, shown, strict=True)))
+
+
+def _opened(stream: BinaryIO, name: str) -> tuple[Package, str]:
+    package = Package(stream, name, MAX_WORD_ELEMENTS, MAX_DOCUMENT_XML_BYTES)
+    return package, package.main_part("word/document.xml")
 
 
 class _Body:
-    def __init__(self, styles: Styles, name: str) -> None:
-        self._styles, self._name = styles, name
+    def __init__(self, styles: Styles, name: str, traces: bool = False) -> None:
+        self._styles, self._name, self._traces = styles, name, traces
+
+    def whole(self, elements: Iterable[Element]) -> list[Line]:
+        """Some forms and leaflets put the whole text in a table's cells or in text boxes."""
+        lines = self.story(elements)
+        if any(map(_is_sentence, lines)):
+            return lines
+        return [inner for line in lines for inner in _unpacked(line)]
 
     def story(self, elements: Iterable[Element]) -> list[Line]:
         """The body, a cell, a text box or a note."""
-        paragraphs = ParagraphReader(self._styles)
+        paragraphs = ParagraphReader(self._styles, self._traces)
         return [*self._lines(elements, paragraphs), *paragraphs.finish()]
 
     def _lines(self, elements: Iterable[Element], paragraphs: ParagraphReader) -> Iterator[Line]:
