@@ -130,6 +130,8 @@ class Model:
     def findings(self, record: Record, rules: Collection[str]) -> list[Finding]:
         """Of these rules, without the cost of a score."""
         [assessment] = self.assess_records([record])
+        if refusal := assessment.document.refusal:  # no findings would read as a pass
+            raise SegueError("; ".join(assessment.document.warnings) or refusal)
         for message in assessment.document.warnings:
             warnings.warn(message, SegueWarning, stacklevel=2)
         return diagnose(Draft(assessment, record, self.language), rules)

@@ -1,57 +1,112 @@
 """Which files a folder's linting takes in: documents that neither git nor the settings ignore."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
 from segue.core.errors import SetupError
 from segue.reading.formats import FORMATS, format_of
-from segue.reading.paths import STDIN
+from segue.reading.paths import STDIN, is_litter
 
 TEXT_FORMATS = frozenset(
-    "md markdown mdx rst rest tex latex txt text html htm xhtml".split()  # noqa: SIM905
-) & set(FORMATS)
+    kind for kind, reader in FORMATS.items() if reader.startswith(("markup.", "plain.read_plain"))
+)
 _NEVER_ENTERED = frozenset({"node_modules", "site-packages", "venv", "__pycache__", "_build"})
 _NO_PROSE = GitIgnoreSpec.from_lines(
-    ["requirements*.txt", "constraints*.txt", "CMakeLists.txt", "robots.txt", "LICEN[CS]E*"]
+    [
+        "requirements*.txt",
+        "constraints*.txt",
+        "CMakeLists.txt",
+        "robots.txt",
+        "LICEN[CS]E*",
+        "*.toml",
+    ]
 )
 
 _Ignores = list[tuple[Path, GitIgnoreSpec]]
 
 
-def find_documents(paths: Sequence[str], is_excluded: Callable[[Path], bool]) -> list[str]:
+@dataclass
+class Found:
+    files: list[str] = field(default_factory=list)
+    skipped: list[Path] = field(default_factory=list)
+    """Files of other kinds, and links to folders."""
+    errors: list[str] = field(default_factory=list)
+    """Of the folders that could not be listed."""
+
+
+def find_documents(paths: Sequence[str], is_excluded: Callable[[Path], bool]) -> Found:
     """A file that is named is always taken."""
-    found: list[str] = []
+    found = Found()
     for name in paths:
         if name != STDIN and not Path(name).exists():
             raise SetupError(f"{name}: no such file or folder")
-        if name != STDIN and Path(name).is_dir():
-            inside = _walk(Path(name), _ignores_above(Path(name).resolve()))
-            found += [str(path) for path in inside if not is_excluded(path)]
-        else:
-            found.append(name)
-    return list({os.path.realpath(name): name for name in reversed(found)}.values())[::-1]
-
-
-def _walk(folder: Path, ignores: _Ignores) -> Iterator[Path]:
-    real = folder.resolve()
-    ignores = ignores + _ignores_in(real / ".gitignore", real)
-    for path in sorted(folder.iterdir()):
-        if path.name.startswith(".") or _is_ignored(real / path.name, ignores):
+        if name == STDIN or not Path(name).is_dir():
+            found.files.append(name)
             continue
-        if path.is_dir():
-            if path.name not in _NEVER_ENTERED and not path.is_symlink():
-                yield from _walk(path, ignores)
-        elif format_of(path.name) in TEXT_FORMATS and path.is_file():
-            yield from [] if _NO_PROSE.match_file(path.name) else [path]
+        for path in _walk(Path(name), _ignores_above(Path(name).resolve()), found.errors):
+            if is_excluded(path):
+                continue
+            if format_of(path.name) in TEXT_FORMATS and path.is_file():
+                found.files.append(str(path))
+            else:
+                found.skipped.append(path)
+    real = {os.path.realpath(name): name for name in reversed(found.files)}
+    found.files = list(real.values())[::-1]
+    found.skipped = [path for path in found.skipped if os.path.realpath(path) not in real]
+    return found
+
+
+def may_hold_prose(skipped: Path) -> bool:
+    kinds = (*TEXT_FORMATS, "docx", "doc", "odt", "rtf", "pdf", "epub")
+    return skipped.is_dir() or format_of(skipped.name) in kinds
+
+
+def path_in_repository(name: str) -> str:
+    """As GitHub knows a file. Outside any repository, it is relative to the working folder."""
+    path = Path(name).parent.resolve() / Path(name).name
+    top = _repository_of(path.parent) or Path.cwd().resolve()
+    return (path.relative_to(top) if path.is_relative_to(top) else path).as_posix()
+
+
+def is_pattern(line: str) -> bool:
+    """For git a line such as `obj\\` matches nothing, where pathspec raises an error."""
+    try:
+        GitIgnoreSpec.from_lines([line])
+    except (ValueError, re.error):
+        return False
+    return True
+
+
+def _repository_of(folder: Path) -> Path | None:
+    return next((top for top in (folder, *folder.parents) if (top / ".git").exists()), None)
+
+
+def _walk(folder: Path, ignores: _Ignores, errors: list[str]) -> Iterator[Path]:
+    real = folder.resolve()
+    try:
+        ignores = ignores + _ignores_in(real / ".gitignore", real)
+        paths = sorted(folder.iterdir())
+    except OSError as error:
+        errors.append(f"{folder}: {error.strerror}")
+        return
+    for path in paths:
+        name = path.name
+        if name.startswith((".", "~$")) or is_litter(name) or _is_ignored(real / name, ignores):
+            continue
+        if not path.is_dir():
+            yield from [] if _NO_PROSE.match_file(name) else [path]
+        elif name not in _NEVER_ENTERED:
+            yield from [path] if path.is_symlink() else _walk(path, ignores, errors)
 
 
 def _ignores_above(folder: Path) -> _Ignores:
     """The patterns of the repository's folders that lead to this one."""
-    top = next((f for f in (folder, *folder.parents) if (f / ".git").exists()), None)
-    if top is None:
+    if (top := _repository_of(folder)) is None:
         return []
     above = [parent for parent in reversed(folder.parents) if parent.is_relative_to(top)]
     ignores = _ignores_in(top / ".git" / "info" / "exclude", top)
@@ -63,7 +118,7 @@ def _ignores_in(file: Path, base: Path) -> _Ignores:
     if not file.is_file():
         return []
     lines = file.read_text(encoding="utf-8-sig", errors="replace").splitlines()
-    return [(base, GitIgnoreSpec.from_lines(lines))]
+    return [(base, GitIgnoreSpec.from_lines(filter(is_pattern, lines)))]
 
 
 def _is_ignored(path: Path, ignores: _Ignores) -> bool:

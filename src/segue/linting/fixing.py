@@ -3,10 +3,9 @@
 import codecs
 import difflib
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-from segue.core.errors import SegueError
-from segue.core.findings import Finding, Fix, combined, compatible
+from segue.core.findings import Finding, Fix, compatible
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -19,22 +18,23 @@ _MARKS = (
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 
-def chosen_fixes(findings: Sequence[Finding]) -> list[Fix]:
-    """Where two fixes work on one passage, the surer one."""
+def chosen_fixes(findings: Sequence[Finding], *, unsafe: bool = False) -> list[Fix]:
+    """Where two fixes work on one passage: the safe one, or else the surer."""
     surest = sorted(findings, key=lambda finding: -finding.confidence)
-    return compatible(finding.fix for finding in surest if finding.fix)
+    fixes = sorted((f.fix for f in surest if f.fix), key=lambda fix: not fix.safe)
+    return compatible(fix for fix in fixes if fix.safe or unsafe)
 
 
-def fixed_bytes(data: bytes, text: str, fixes: Sequence[Fix], name: str) -> bytes:
-    """`text` is what `data` was read as. It is written as it came, which is proved first."""
+def encoder_of(data: bytes, text: str) -> Callable[[str], bytes] | None:
+    """`text` is what `data` was read as. None unless it can be written back just as it came."""
     for mark, encoding in _MARKS:
         if mark + text.encode(encoding, "replace") == data:
-            return mark + combined(fixes).apply(text).encode(encoding)
-    raise SegueError(f"{name} was not fixed: only text files in UTF or a Western code page can be")
+            return lambda fixed: mark + fixed.encode(encoding)
+    return None
 
 
-def unified_diff(before: str, after: str, name: str) -> str:
-    lines = difflib.unified_diff(_LINE.findall(before), _LINE.findall(after), name, name)
-    return "".join(
-        line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines
-    )
+def unified_diff(before: str, after: str, name: str) -> Iterator[str]:
+    for line in difflib.unified_diff(_LINE.findall(before), _LINE.findall(after), name, name):
+        yield line.removesuffix("\n") + "\n"
+        if not line.endswith("\n"):
+            yield "\\ No newline at end of file\n"

@@ -13,7 +13,8 @@ from typing import Any
 from segue import diagnosis
 from segue.caching import Codec, Store, cached, caching
 from segue.core.errors import SegueWarning
-from segue.core.findings import Edit, Finding, Fix, Span
+from segue.core.findings import Edit, Finding, Fix, Severity, Span
+from segue.diagnosis.rules import all_rules
 from segue.linting.settings import Settings, nearest_settings, read_settings
 from segue.model import Model, load
 from segue.progress import collected_warnings
@@ -45,25 +46,33 @@ class Linter:
     def reread_settings(self) -> None:
         self._settings = {}
 
-    def lint(self, record: Record, path: Path) -> list[Finding]:
+    def lint(self, record: Record, path: Path, *, hints: bool = False) -> list[Finding]:
+        """With `hints`, suggestions come too, whether or not the settings report them."""
         settings = self.settings_for(path)
-        model, rules = self._model(settings), sorted(settings.rules_for(path))
+
+        def is_wanted(rule: str, severity: Severity) -> bool:
+            return (hints and severity == "suggestion") or settings.reports(rule, severity)
+
+        model = self._model(settings)
+        rules = [id for id in settings.rules_for(path) if is_wanted(id, all_rules()[id].severity)]
+        # All that is passed on here is part of the cache's key.
+        arguments = (record, sorted(rules))
 
         def read(_: Sequence[object]) -> list[_Result]:
             with collected_warnings() as notes:
-                return [(model.findings(record, rules), notes)]
+                return [(model.findings(*arguments), notes)]
 
         store = self._store
-        key = (_rules_version(), rules, record.text, record.sentences, record.markup, record.split)
-        whole = (*key, record.document, record.blocks)
+        key = (_rules_version(), replace(record, id="", fields={}), *arguments[1:])
         with nullcontext() if store is None else caching(store, model.signature(record)):
-            [(findings, notes)] = cached("findings", [whole], read, _RESULT)
+            [(findings, notes)] = cached("findings", [key], read, _RESULT)
         for note in notes:
             warnings.warn(f"{record.id}: {note}", SegueWarning, stacklevel=1)
         return [
             replace(finding, fix=None) if finding.rule in settings.unfixable else finding
             for finding in findings
             if finding.confidence >= settings.min_confidence
+            and is_wanted(finding.rule, finding.severity)
         ]
 
     def _model(self, settings: Settings) -> Model:

@@ -6,14 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from segue.atomic import replacing
+from segue.atomic import rewrite
 from segue.core.errors import SegueError, SetupError
-from segue.core.findings import Finding
-from segue.linting.fixing import chosen_fixes, fixed_bytes
+from segue.core.findings import Finding, combined
+from segue.linting.fixing import chosen_fixes, encoder_of
 from segue.linting.linter import Linter
 from segue.progress import track
 from segue.reading.binary import read_bytes
 from segue.reading.formats import read_stream
+from segue.reading.markup import blocks_of
 from segue.reading.paths import STDIN
 from segue.reading.record import BadRecord, ReadOptions, Record
 
@@ -25,7 +26,14 @@ class Linted:
     findings: Sequence[Finding]
     """Of `text`. After fixing, those that remain."""
     original: str
+    data: bytes
+    """The whole file."""
+    has_prose: bool
     fixed: int = 0
+
+    @property
+    def is_rewritable(self) -> bool:
+        return encoder_of(self.data, self.text) is not None
 
 
 @dataclass
@@ -33,6 +41,8 @@ class Run:
     linter: Linter
     options: ReadOptions = field(default_factory=ReadOptions)
     fixes: bool = False
+    unsafe: bool = False
+    """Whether to apply unsafe fixes too."""
     writes: bool = False
     """Whether fixed text goes back to its file, or for standard input to standard output."""
     stdin_name: str = "stdin"
@@ -46,8 +56,8 @@ class Run:
             except (SetupError, BrokenPipeError):
                 raise
             except (SegueError, OSError, EOFError) as error:
-                cause = getattr(error, "strerror", None) or error
-                message = str(cause) if str(cause).startswith(name) else f"{name}: {cause}"
+                cause = _cause(error)
+                message = cause if cause.startswith(name) else f"{name}: {cause}"
                 if len(files) == 1:
                     raise SetupError(message) from error
                 yield BadRecord(name, message)
@@ -55,35 +65,64 @@ class Run:
     def _lint(self, file: str, name: str) -> Iterator[Linted | BadRecord]:
         is_stdin = file == STDIN
         with open(sys.stdin.fileno() if is_stdin else file, "rb", closefd=not is_stdin) as stream:
-            data = read_bytes(stream, name)
+            data = after = read_bytes(stream, name)
+        linted: Linted | BadRecord | None = None
         for record in self._records(data, name):
-            if isinstance(record, BadRecord):
-                yield record
-                continue
-            linted = self._linted(record, name)
-            if self.fixes and (fixes := chosen_fixes(linted.findings)):
-                before, data = data, fixed_bytes(data, linted.text, fixes, name)
-                [again] = self._records(data, name)
-                assert isinstance(again, Record)
-                linted = replace(self._linted(again, name), original=linted.text, fixed=len(fixes))
-                if self.writes and not is_stdin:
-                    _rewrite(Path(file), before, data)
+            linted = self._linted(record, name, data)
+            if self.fixes and isinstance(linted, Linted):
+                try:
+                    linted = self._fixed(linted, file, name)
+                    after = linted.data
+                except (SegueError, OSError) as error:
+                    yield BadRecord(name, f"{name} was not fixed: {_cause(error)}")
             yield linted
+        if linted is None:
+            yield Linted(name, "", [], "", data, has_prose=False)
         if self.writes and is_stdin:
-            sys.stdout.buffer.write(data)
+            sys.stdout.buffer.write(after)
+
+    def _fixed(self, linted: Linted, file: str, name: str) -> Linted:
+        if not (fixes := chosen_fixes(linted.findings, unsafe=self.unsafe)):
+            return linted
+        if not (encoded := encoder_of(linted.data, linted.text)):
+            raise SegueError("only text files in UTF or a Western code page can be")
+        data = encoded(combined(fixes).apply(linted.text))
+        [record] = self._records(data, name)
+        if isinstance(fixed := self._linted(record, name, data), BadRecord):
+            raise SegueError(fixed.error)
+        if self.writes and file != STDIN:
+            _rewrite(Path(file), linted.data, data)
+        return replace(fixed, original=linted.text, fixed=len(fixes))
 
     def _records(self, data: bytes, name: str) -> Iterator[Record | BadRecord]:
         return read_stream(io.BufferedReader(io.BytesIO(data)), name, self.options)
 
-    def _linted(self, record: Record, name: str) -> Linted:
+    def _linted(self, record: Record | BadRecord, name: str, data: bytes) -> Linted | BadRecord:
+        if isinstance(record, BadRecord):
+            return record
         text = " ".join(record.sentences or ()) if record.text is None else record.text
         shown = name if record.id == name else f"{name}#{str(record.id).removeprefix(name + ':')}"
-        return Linted(shown, text, self.linter.lint(record, Path(name)), text)
+        try:
+            findings = self.linter.lint(record, Path(name))
+        except SetupError:
+            raise
+        except SegueError as error:
+            return BadRecord(shown, f"{shown} was not checked: {error}")
+        return Linted(shown, text, findings, text, data, bool(findings) or _has_prose(record))
+
+
+def _has_prose(record: Record) -> bool:
+    if record.text is None:
+        return bool(record.sentences or record.document)
+    return any(block.is_prose and block.text.strip() for block in blocks_of(record))
 
 
 def _rewrite(path: Path, before: bytes, after: bytes) -> None:
     with path.open("r+b") as file:  # a file that may not be written is not replaced either
         if file.read() != before:
-            raise SegueError(f"{path} was not fixed: it changed while it was being read")
-    with replacing(path) as partial:
-        partial.write_bytes(after)
+            raise SegueError("it changed while it was being read")
+    rewrite(path, after)
+
+
+def _cause(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error)

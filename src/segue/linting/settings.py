@@ -1,7 +1,7 @@
 """The linter's settings: `[lint]` in segue.toml, or `[tool.segue.lint]` in pyproject.toml."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -10,15 +10,41 @@ from typing import Any
 from pathspec import GitIgnoreSpec
 
 from segue.core.errors import SetupError
+from segue.core.findings import Severity
 from segue.diagnosis.rules import named_rules
+from segue.linting.files import is_pattern
 
 _FILE_NAMES = ("segue.toml", ".segue.toml", "pyproject.toml")
 _RULE_LISTS = ("select", "extend-select", "ignore", "unfixable")
-_EXPECTED = {
-    **dict.fromkeys([*_RULE_LISTS, "exclude"], "a list of strings"),
-    **dict.fromkeys(["model", "language"], "a string"),
-    "per-file-ignores": "a table of lists of strings",
-    "min-confidence": "a number from 0 to 1",
+_SEVERITIES: tuple[Severity, ...] = ("suggestion", "warning", "error")
+
+
+def _is_strings(value: object) -> bool:
+    return isinstance(value, list | tuple) and all(isinstance(item, str) for item in value)
+
+
+def _are_patterns(value: Any) -> bool:
+    return _is_strings(value) and all(map(is_pattern, value))
+
+
+# Each setting: what its value must be, and the test of that.
+_EXPECTED: dict[str, tuple[str, Callable[[Any], bool]]] = {
+    **dict.fromkeys(_RULE_LISTS, ("a list of strings", _is_strings)),
+    **dict.fromkeys(["model", "language"], ("a string", lambda value: isinstance(value, str))),
+    "exclude": ("a list of patterns, as in .gitignore", _are_patterns),
+    "per-file-ignores": (
+        "a table of patterns, each with a list of strings",
+        lambda value: (
+            isinstance(value, dict)
+            and _are_patterns(list(value))
+            and all(map(_is_strings, value.values()))
+        ),
+    ),
+    "min-confidence": (
+        "a number from 0 to 1",
+        lambda value: isinstance(value, int | float) and 0 <= value <= 1,
+    ),
+    "min-severity": (f"one of {', '.join(_SEVERITIES)}", _SEVERITIES.__contains__),
 }
 
 
@@ -29,6 +55,9 @@ class Settings:
     model: str = "default"
     language: str | None = None
     rules: frozenset[str] = field(default_factory=lambda: frozenset(named_rules(["default"])))
+    named: frozenset[str] = frozenset()
+    """The rules that were selected by their own names, and not in a group."""
+    min_severity: Severity = "warning"
     unfixable: frozenset[str] = frozenset()
     min_confidence: float = 0.0
     exclude: tuple[str, ...] = ()
@@ -40,11 +69,14 @@ class Settings:
             _check(key, value)
         select, extra, ignore, unfixable = (named_rules(options.get(k, ())) for k in _RULE_LISTS)
         per_file = options.get("per-file-ignores", {})
+        named = {n.lower() for key in ("select", "extend-select") for n in options.get(key, ())}
         return replace(
             self,
             model=options.get("model", self.model),
             language=options.get("language", self.language),
             rules=frozenset(((select if "select" in options else self.rules) | extra) - ignore),
+            named=frozenset(named if "select" in options else self.named | named),
+            min_severity=options.get("min-severity", self.min_severity),
             unfixable=self.unfixable | unfixable,
             min_confidence=options.get("min-confidence", self.min_confidence),
             exclude=(*self.exclude, *options.get("exclude", ())),
@@ -57,6 +89,11 @@ class Settings:
     def rules_for(self, path: Path) -> frozenset[str]:
         ignored = (ids for key, ids in self.per_file_ignores.items() if self._matches(path, key))
         return self.rules.difference(*ignored)
+
+    def reports(self, rule: str, severity: Severity) -> bool:
+        """Whether such a finding is grave enough. To name a rule is to ask for its suggestions."""
+        rank = _SEVERITIES.index(severity)
+        return max(rank, rule in self.named) >= _SEVERITIES.index(self.min_severity)
 
     def excludes(self, path: Path) -> bool:
         return self._matches(path, *self.exclude)
@@ -103,18 +140,6 @@ def _check(key: str, value: object) -> None:
         close = get_close_matches(key, _EXPECTED, n=1)
         hint = f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(_EXPECTED)}"
         raise SetupError(f"there is no setting {key!r}; {hint}")
-    match key:
-        case "model" | "language":
-            is_valid = isinstance(value, str)
-        case "min-confidence":
-            is_valid = isinstance(value, int | float) and 0 <= value <= 1
-        case "per-file-ignores":
-            is_valid = isinstance(value, dict) and all(map(_is_strings, value.values()))
-        case _:
-            is_valid = _is_strings(value)
-    if not is_valid:
-        raise SetupError(f"{key} must be {_EXPECTED[key]}")
-
-
-def _is_strings(value: object) -> bool:
-    return isinstance(value, list | tuple) and all(isinstance(item, str) for item in value)
+    expected, is_valid = _EXPECTED[key]
+    if not is_valid(value):
+        raise SetupError(f"{key} must be {expected}")

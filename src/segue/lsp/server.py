@@ -2,10 +2,13 @@
 
 import asyncio
 import io
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
+from uuid import uuid4
 
 from lsprotocol import types
+from pygls.capabilities import get_capability
 from pygls.lsp.server import LanguageServer
 from pygls.workspace import TextDocument
 
@@ -20,10 +23,11 @@ from segue.reading.formats import format_of, read_stream
 from segue.reading.record import ReadOptions, Record
 from segue.version import __version__
 
-PAUSE = 0.4  # seconds
+PAUSE, SLOW = 0.4, 1.5  # seconds
 FIX_ALL = "source.fixAll.segue"
-_FORMATS = {"markdown": "md", "mdx": "mdx", "html": "html", "latex": "tex", "tex": "tex"}
-_FORMATS |= {"rst": "rst", "restructuredtext": "rst"}
+_LOADING = "loading the model, which is downloaded on first use"
+# Editors' names for a language, where they are not a file's ending.
+_FORMATS = {"plaintex": "tex", "restructuredtext": "rst", "quarto": "qmd", "typst": "typ"}
 
 
 class _Outdated(BaseException):
@@ -39,6 +43,7 @@ class SegueServer(LanguageServer):
         self._reader = ThreadPoolExecutor(1)
         self._latest: dict[str, object] = {}
         self._complaint = ""
+        self._has_read = False
 
     async def check(self, uri: str, pause: float = 0) -> None:
         self._latest[uri] = turn = object()
@@ -60,9 +65,9 @@ class SegueServer(LanguageServer):
             return Checked(uri, text, findings, document.position_codec)
 
         try:
-            checked = await asyncio.wrap_future(self._reader.submit(read))
+            checked = await self._showing_progress(self._reader.submit(read), document)
         except (SegueError, OSError) as error:
-            self._complain(f"Segue: {error}")
+            self._complain(f"{document.filename} was not checked: {error}")
             checked = Checked(uri, "", [], document.position_codec)
         if checked and self._latest.get(uri) is turn:
             self.checked[uri] = checked
@@ -78,26 +83,51 @@ class SegueServer(LanguageServer):
 
     def shutdown(self) -> None:
         self._latest.clear()
-        self._reader.shutdown()
+        self._reader.shutdown(wait=False, cancel_futures=True)
         super().shutdown()  # type: ignore[no-untyped-call]
+
+    async def _showing_progress(
+        self, work: Future[Checked | None], document: TextDocument
+    ) -> Checked | None:
+        future = asyncio.wrap_future(work)
+        await asyncio.wait([future], timeout=SLOW)
+        is_first, self._has_read = not self._has_read, True
+        if future.done():
+            return future.result()
+        note = _LOADING if is_first else f"checking {document.filename}"
+        if not get_capability(self.client_capabilities, "window.work_done_progress", False):
+            if is_first:
+                self._show(types.MessageType.Info, note)
+            return await future
+        token, progress = str(uuid4()), self.work_done_progress
+        await progress.create_async(token)
+        progress.begin(token, types.WorkDoneProgressBegin("Segue", message=note))
+        try:
+            return await future
+        finally:
+            progress.end(token, types.WorkDoneProgressEnd())
 
     def _findings(self, document: TextDocument, text: str) -> list[Finding]:
         path = Path(document.path)
         self.linter.reread_settings()
         if self.linter.settings_for(path).excludes(path):
             return []
-        kind = format_of(path.name)
-        kind = kind if kind in TEXT_FORMATS else _FORMATS.get(document.language_id or "", "txt")
+        language = document.language_id or ""
+        kinds = (format_of(path.name), _FORMATS.get(language, language), "txt")
+        kind = next(filter(TEXT_FORMATS.__contains__, kinds))
         stream: io.BufferedReader = io.BufferedReader(io.BytesIO(text.encode("utf-8", "replace")))
         records = read_stream(stream, path.name, ReadOptions(input_format=kind))
         own = (record for record in records if isinstance(record, Record))
-        return [finding for record in own for finding in self.linter.lint(record, path)]
+        return [found for record in own for found in self.linter.lint(record, path, hints=True)]
 
     def _complain(self, message: str) -> None:
         """Once, and not at every key."""
         if message != self._complaint:
             self._complaint = message
-            self.window_show_message(types.ShowMessageParams(types.MessageType.Error, message))
+            self._show(types.MessageType.Error, message)
+
+    def _show(self, level: types.MessageType, message: str) -> None:
+        self.window_show_message(types.ShowMessageParams(level, f"Segue: {message}"))
 
 
 def create_server(linter: Linter) -> SegueServer:
@@ -124,34 +154,40 @@ def create_server(linter: Linter) -> SegueServer:
         types.CodeActionOptions([types.CodeActionKind.QuickFix, FIX_ALL]),
     )
     def actions(params: types.CodeActionParams) -> list[types.CodeAction]:
-        checked = server.checked.get(uri := params.text_document.uri)
-        if not checked or checked.text != server.workspace.get_text_document(uri).source:
+        document = server.workspace.get_text_document(params.text_document.uri)
+        checked = server.checked.get(params.text_document.uri)
+        if not checked or checked.text != document.source:
             return []  # its offsets are those of an older text
-        return _actions(checked, params)
+        takes_versions = get_capability(
+            server.client_capabilities, "workspace.workspace_edit.document_changes", False
+        )
+        version = document.version if takes_versions else None
+        only = params.context.only or [types.CodeActionKind.QuickFix]
+        found: list[types.CodeAction] = []
+        if types.CodeActionKind.QuickFix in only:
+            found += _quick_fixes(checked, params.range, version)
+        if any(kind in ("source", "source.fixAll", FIX_ALL) for kind in only):
+            settings = linter.settings_for(Path(document.path))
+            reported = [f for f in checked.findings if settings.reports(f.rule, f.severity)]
+            if fixes := chosen_fixes(reported):
+                edit = checked.edit(combined(fixes), version)
+                found.append(types.CodeAction("Apply Segue's safe fixes", FIX_ALL, edit=edit))
+        return found
 
     return server
 
 
-def _actions(checked: Checked, params: types.CodeActionParams) -> list[types.CodeAction]:
-    only = params.context.only or [types.CodeActionKind.QuickFix]
-    actions = []
-    for finding in checked.findings if types.CodeActionKind.QuickFix in only else ():
+def _quick_fixes(
+    checked: Checked, where: types.Range, version: int | None
+) -> Iterator[types.CodeAction]:
+    for finding in checked.findings:
         diagnostic = checked.diagnostic(finding)
-        is_near = (
-            diagnostic.range.start <= params.range.end
-            and params.range.start <= diagnostic.range.end
-        )
+        is_near = diagnostic.range.start <= where.end and where.start <= diagnostic.range.end
         if finding.fix and is_near:
-            actions.append(
-                types.CodeAction(
-                    finding.fix.title,
-                    types.CodeActionKind.QuickFix,
-                    [diagnostic],
-                    edit=checked.edit(finding.fix),
-                )
+            yield types.CodeAction(
+                finding.fix.title,
+                types.CodeActionKind.QuickFix,
+                [diagnostic],
+                is_preferred=finding.fix.safe,
+                edit=checked.edit(finding.fix, version),
             )
-    # Editors run "source.fixAll" at every save. Prose is moved only for one who asks by name.
-    if FIX_ALL in only and (fixes := chosen_fixes(checked.findings)):
-        edit = checked.edit(combined(fixes))
-        actions.append(types.CodeAction("Apply all of Segue's fixes", FIX_ALL, edit=edit))
-    return actions

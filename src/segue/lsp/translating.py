@@ -13,7 +13,7 @@ from segue.reporting.findings import Lines
 _SEVERITIES = {
     "error": types.DiagnosticSeverity.Error,
     "warning": types.DiagnosticSeverity.Warning,
-    "suggestion": types.DiagnosticSeverity.Information,
+    "suggestion": types.DiagnosticSeverity.Hint,
 }
 
 
@@ -43,9 +43,13 @@ class Checked:
             related_information=related or None,
         )
 
-    def edit(self, fix: Fix) -> types.WorkspaceEdit:
+    def edit(self, fix: Fix, version: int | None) -> types.WorkspaceEdit:
+        """With the document's version, the editor refuses it once the text has changed."""
         edits = [types.TextEdit(self.range(e.start, e.end), e.text) for e in fix.edits]
-        return types.WorkspaceEdit(changes={self.uri: edits})
+        if version is None:
+            return types.WorkspaceEdit(changes={self.uri: edits})
+        document = types.OptionalVersionedTextDocumentIdentifier(self.uri, version)
+        return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(document, edits)])
 
     def range(self, start: int, end: int) -> types.Range:
         return types.Range(self._position(start), self._position(end))

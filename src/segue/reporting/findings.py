@@ -1,25 +1,19 @@
-"""The linter's findings as lines, JSON, GitHub's annotations and SARIF. No format knows a rule."""
+"""The linter's findings as rows, lines, JSON and GitHub's annotations. No format knows a rule."""
 
 import json
-import os
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import Any, TextIO
-from urllib.parse import quote
 
 from segue.core.findings import Finding
-from segue.diagnosis.rules import all_rules
+from segue.linting.files import path_in_repository
 from segue.reporting.escaping import printable
 from segue.reporting.formats import write_json_lines
+from segue.reporting.sarif import write_sarif
 from segue.reporting.terminal import Row
-from segue.version import __version__
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
-_SARIF_SCHEMA = (
-    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
-)
 
 
 class Lines:
@@ -44,6 +38,7 @@ def finding_rows(name: str, source: str, findings: Sequence[Finding]) -> Iterato
     for finding in findings:
         fix = finding.fix and {
             "title": finding.fix.title,
+            "safe": finding.fix.safe,
             "edits": [lines.region(e.start, e.end) | {"text": e.text} for e in finding.fix.edits],
         }
         yield {
@@ -60,8 +55,7 @@ def finding_rows(name: str, source: str, findings: Sequence[Finding]) -> Iterato
 
 def write_lines(rows: Iterable[Row], out: TextIO) -> None:
     for row in rows:
-        place = f"{row['file']}:{row['line']}:{row['column']}"
-        out.write(printable(f"{place}: {row['rule']} {row['message']}") + "\n")
+        out.write(printable(_line(row, row["file"])) + "\n")
         out.flush()
 
 
@@ -70,32 +64,16 @@ def write_json(rows: Iterable[Row], out: TextIO) -> None:
 
 
 def write_github(rows: Iterable[Row], out: TextIO) -> None:
+    """A step keeps ten annotations of a level. The log has all, but only their messages."""
     for row in rows:
-        properties = {"title": f"Segue ({row['rule']})", "file": _relative(row["file"])}
+        file = path_in_repository(row["file"])
+        properties = {"title": f"Segue ({row['rule']})", "file": file}
         properties |= {"line": row["line"], "endLine": row["end_line"]}
         if row["line"] == row["end_line"]:  # GitHub takes columns only then
             properties |= {"col": row["column"], "endColumn": row["end_column"]}
         listed = ",".join(f"{k}={_escaped(v, ':,')}" for k, v in properties.items())
         level = "notice" if row["severity"] == "suggestion" else row["severity"]
-        out.write(printable(f"::{level} {listed}::{_escaped(row['message'])}") + "\n")
-
-
-def write_sarif(rows: Iterable[Row], out: TextIO) -> None:
-    rules = [
-        {
-            "id": rule.id,
-            "shortDescription": {"text": rule.summary},
-            "defaultConfiguration": {"level": _level(rule.severity), "enabled": rule.by_default},
-        }
-        for rule in all_rules().values()
-    ]
-    run = {
-        "tool": {"driver": {"name": "segue", "version": __version__, "rules": rules}},
-        "columnKind": "unicodeCodePoints",
-        "results": list(map(_sarif_result, rows)),
-    }
-    log = {"$schema": _SARIF_SCHEMA, "version": "2.1.0", "runs": [run]}
-    out.write(json.dumps(log, indent=2) + "\n")
+        out.write(printable(f"::{level} {listed}::{_escaped(_line(row, file))}") + "\n")
 
 
 WRITERS: dict[str, Callable[[Iterable[Row], TextIO], None]] = {
@@ -107,48 +85,10 @@ WRITERS: dict[str, Callable[[Iterable[Row], TextIO], None]] = {
 }
 
 
-def _sarif_result(row: Row) -> Row:
-    path = Path(_relative(row["file"]))
-    artifact = {"uri": path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))}
-
-    def located(region: Row) -> list[Row]:
-        return [{"physicalLocation": {"artifactLocation": artifact, "region": _region(region)}}]
-
-    result = {
-        "ruleId": row["rule"],
-        "level": _level(row["severity"]),
-        "rank": round(100 * row["confidence"], 1),
-        "message": {"text": re.sub(r"[][\\]", r"\\\g<0>", row["message"])},  # no links
-        "locations": located(row),
-    }
-    if row["related"]:
-        result["relatedLocations"] = located(row["related"])
-    if fix := row["fix"]:
-        replacements = [
-            {"deletedRegion": _region(edit), "insertedContent": {"text": edit["text"]}}
-            for edit in fix["edits"]
-        ]
-        changes = [{"artifactLocation": artifact, "replacements": replacements}]
-        result["fixes"] = [{"description": {"text": fix["title"]}, "artifactChanges": changes}]
-    return result
-
-
-def _region(row: Row) -> Row:
-    return {
-        "startLine": row["line"],
-        "startColumn": row["column"],
-        "endLine": row["end_line"],
-        "endColumn": row["end_column"],
-    }
-
-
-def _level(severity: str) -> str:
-    return "note" if severity == "suggestion" else severity
-
-
-def _relative(name: str) -> str:
-    path = Path(name).absolute()
-    return (path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path).as_posix()
+def _line(row: Row, file: str) -> str:
+    other = row["related"]
+    see = f" (see {file}:{other['line']}:{other['column']})" if other else ""
+    return f"{file}:{row['line']}:{row['column']}: {row['rule']} {row['message']}{see}"
 
 
 def _escaped(value: Any, also: str = "") -> str:
