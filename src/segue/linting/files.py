@@ -15,6 +15,8 @@ from segue.reading.paths import STDIN, is_litter
 TEXT_FORMATS = frozenset(
     kind for kind, reader in FORMATS.items() if reader.startswith(("markup.", "plain.read_plain"))
 )
+"""Those in which the file itself is the text that findings point into."""
+_WALKED = TEXT_FORMATS | ({"ipynb"} & FORMATS.keys())
 _NEVER_ENTERED = frozenset({"node_modules", "site-packages", "venv", "__pycache__", "_build"})
 _NO_PROSE = GitIgnoreSpec.from_lines(
     [
@@ -51,7 +53,7 @@ def find_documents(paths: Sequence[str], is_excluded: Callable[[Path], bool]) ->
         for path in _walk(Path(name), _ignores_above(Path(name).resolve()), found.errors):
             if is_excluded(path):
                 continue
-            if format_of(path.name) in TEXT_FORMATS and path.is_file():
+            if format_of(path.name) in _WALKED and path.is_file():
                 found.files.append(str(path))
             else:
                 found.skipped.append(path)
@@ -62,7 +64,7 @@ def find_documents(paths: Sequence[str], is_excluded: Callable[[Path], bool]) ->
 
 
 def may_hold_prose(skipped: Path) -> bool:
-    kinds = (*TEXT_FORMATS, "docx", "doc", "odt", "rtf", "pdf", "epub")
+    kinds = (*_WALKED, "docx", "doc", "odt", "rtf", "pdf", "epub", "srt", "vtt")
     return skipped.is_dir() or format_of(skipped.name) in kinds
 
 
