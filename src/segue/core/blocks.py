@@ -69,6 +69,10 @@ class Block:
     """Emphasis and links, as spans of the text."""
     box: int = 0
     """Prose of one admonition, tab or branch of a template shares a number. The body has 0."""
+    number: int | None = None
+    """Of an item of a numbered list: as the writer typed it, or else as the list counts."""
+    fixable: bool = True
+    """Whether its sentences can be cut from the source, or others put beside them, unharmed."""
 
     @property
     def is_prose(self) -> bool:

@@ -1,5 +1,6 @@
 """A reordered document in its own markup. Whatever did not move stays, byte for byte."""
 
+import re
 from collections.abc import Sequence
 
 from segue.core.blocks import Span
@@ -7,6 +8,8 @@ from segue.ordering.outline import Outline
 from segue.reading.documents.layout import ends_sentence
 from segue.reading.record import Record
 from segue.reading.typescript import is_editable
+
+_TICK = re.compile(r"\[[ xX]\] +\Z")
 
 
 def rewritten(record: Record, outline: Outline, order: Sequence[int]) -> str | None:
@@ -17,7 +20,7 @@ def rewritten(record: Record, outline: Outline, order: Sequence[int]) -> str | N
     if outline.by_paragraph:
         spans = [_whole_lines(source, outline, item) for item in range(len(order))]
     else:
-        spans = [sentence.extent for sentence in sentences]
+        spans = [_with_tick(source, *sentence.extent) for sentence in sentences]
     starts = [*(start for start, _ in spans), len(source)]
     blank_line = "\r\n\r\n" if "\r\n" in source else "\n\n"
     pieces = [source[: starts[0]]]
@@ -37,6 +40,12 @@ def rewritten(record: Record, outline: Outline, order: Sequence[int]) -> str | N
                 gap = " "
         pieces += [source[slice(*spans[item])], gap]
     return "".join(pieces)
+
+
+def _with_tick(source: str, start: int, end: int) -> Span:
+    """The box of a task belongs to it, unlike the list's bullet or number."""
+    tick = _TICK.search(source, max(start - 8, 0), start)
+    return tick.start() if tick else start, end
 
 
 def _would_run_on(outline: Outline, item: int, place: int) -> bool:

@@ -37,6 +37,9 @@ class Tags:
 
 def whole_if_conditional(block: Block, markup: str, nesting: Nesting) -> Block:
     """A paragraph with a template's condition in it stays as it is, or the tags could be parted."""
-    if not _CONDITION.search(markup):
-        return block
-    return replace(block, box=nesting.new_box(), styled=((0, len(block.text)),))
+    return kept_whole(block, nesting) if _CONDITION.search(markup) else block
+
+
+def kept_whole(block: Block, nesting: Nesting) -> Block:
+    """No sentence moves within it, into it or out of it."""
+    return replace(block, box=nesting.new_box(), styled=((0, len(block.text)),), fixable=False)

@@ -12,6 +12,7 @@ from pylatexenc.latex2text import LatexNodes2Text
 from pylatexenc.macrospec import EnvironmentSpec, MacroSpec
 
 from segue.core.blocks import Block, Kind
+from segue.progress import step, steps
 from segue.reading.documents import latex_names as names
 from segue.reading.documents.lines import by_lines
 from segue.reading.documents.nesting import Nesting, check_size, too_deep
@@ -61,8 +62,14 @@ def _context() -> Any:
     return context
 
 
+class _Walker(latexwalker.LatexWalker):  # type: ignore[misc]
+    def get_token(self, *arguments: Any, **options: Any) -> Any:
+        step()
+        return super().get_token(*arguments, **options)
+
+
 def _parse(text: str, start: int = 0) -> list[Node]:
-    walker = latexwalker.LatexWalker(text, latex_context=_context(), tolerant_parsing=True)
+    walker = _Walker(text, latex_context=_context(), tolerant_parsing=True)
     return walker.get_latex_nodes(start)[0]
 
 
@@ -124,7 +131,7 @@ class _Reading:
             )
 
     def _nodes(self, nodes: Sequence[Node]) -> Iterator[Block]:
-        for node, following in zip(nodes, [*nodes[1:], None], strict=False):
+        for node, following in steps(zip(nodes, [*nodes[1:], None], strict=False)):
             if node is None:
                 continue
             start, end = node.pos, node.pos + node.len
@@ -148,7 +155,7 @@ class _Reading:
                 yield from self._macro(node, following, start, end)
 
     def _characters(self, start: int, end: int) -> Iterator[Block]:
-        for piece in _PIECE.finditer(self.masked, start, end):
+        for piece in steps(_PIECE.finditer(self.masked, start, end)):
             if piece["gap"]:
                 yield from self._flush()
             else:
@@ -230,6 +237,7 @@ class _Reading:
             text, size = self.text, self.text.size
             yield from self._nodes(last)
             if text is self.text:
+                text.styled.append((size, text.size))
                 self.bold += [(size, text.size)] * (name == "textbf")
                 if name == "texttt" and not text.is_verbatim_after(size):
                     text.verbatim.append((size, text.size))

@@ -210,7 +210,9 @@ def _prose(lines: list[_Line], text: str, indents: list[int]) -> list[Block]:
                 indents.pop()
             indents.append(line.indent)
             start, numbered = line.start + marker.end(), marker.re is NUMBER
-            blocks.append(Block("", Kind.ITEM, 0, len(indents), numbered, start=start))
+            number = int(marker[1]) if numbered and marker[1].isdecimal() else None
+            item = Block("", Kind.ITEM, 0, len(indents), numbered, start=start, number=number)
+            blocks.append(item)
         elif not blocks or line_is_paragraph:
             while indents and indents[-1] >= line.indent - 1:
                 indents.pop()

@@ -70,5 +70,6 @@ def by_lines(block: Block, bold: Sequence[Span], level: int) -> Iterator[Block]:
             depth=like.depth,
             numbered=like.numbered,
             continues=like.continues,
+            number=like.number,
             reason=like.reason,
         )

@@ -10,6 +10,7 @@ from segue.core.limits import MAX_MARKUP_CHARACTERS, MAX_NESTING
 @dataclass
 class _List:
     numbered: bool
+    number: int = 0
     has_prose: bool = False
     """Whether its current item has had a paragraph."""
 
@@ -27,15 +28,16 @@ class Nesting:
     def depth(self) -> int:
         return len(self._lists)
 
-    def open_list(self, numbered: bool) -> None:
-        self._lists.append(_List(numbered))
+    def open_list(self, numbered: bool, first: int = 1) -> None:
+        self._lists.append(_List(numbered, first - 1))
 
     def close_list(self) -> None:
         del self._lists[-1:]
 
-    def open_item(self) -> None:
-        if self._lists:
-            self._lists[-1].has_prose = False
+    def open_item(self, typed: str = "") -> None:
+        """`typed` is its number in the source, if it has one there."""
+        for own in self._lists[-1:]:
+            own.has_prose, own.number = False, as_number(typed, own.number + 1)
 
     def new_box(self) -> int:
         self._boxes_made += 1
@@ -65,7 +67,12 @@ class Nesting:
             return Block("", Kind.QUOTE if self.quotes else Kind.PARAGRAPH, box=box)
         own = self._lists[-1]
         continues, own.has_prose = own.has_prose, True
-        return Block("", Kind.ITEM, 0, self.depth, own.numbered, continues, box=box)
+        number = own.number if own.numbered else None
+        return Block("", Kind.ITEM, 0, self.depth, own.numbered, continues, box=box, number=number)
+
+
+def as_number(typed: str, default: int) -> int:
+    return int(typed) if typed.isdecimal() and len(typed) < 10 else default
 
 
 def too_deep(limit: int = MAX_NESTING) -> SegueError:

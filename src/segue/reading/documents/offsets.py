@@ -9,6 +9,7 @@ from dataclasses import replace
 from operator import itemgetter
 
 from segue.core.blocks import Block, Run, Span
+from segue.progress import steps
 from segue.reading.documents.prose import unbroken_spans
 
 LINE_END = re.compile(r"\r\n?|\n")
@@ -103,7 +104,11 @@ class Text:
             text=text,
             runs=tuple(self._runs),
             verbatim=tuple(self.verbatim),
-            styled=_merged(self.styled),
+            # After `<b>One. </b>`, the closing tag stands before the next sentence.
+            styled=_merged(
+                (start, min(end + text[end - 1 : end].isspace(), len(text)))
+                for start, end in self.styled
+            ),
         )
         first, stop = len(text) - len(text.lstrip()), len(text.rstrip())
         if span:
@@ -163,7 +168,7 @@ def with_words_mended(blocks: Sequence[Block]) -> list[Block]:
     spans = unbroken_spans([block.text if block.is_prose else "" for block in blocks])
     return [
         replace(cut(block, kept), start=block.start, end=block.end) if kept else block
-        for block, kept in zip(blocks, spans, strict=True)
+        for block, kept in steps(zip(blocks, spans, strict=True))
     ]
 
 

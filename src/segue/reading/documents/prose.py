@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from segue.core.blocks import HARD_STOP, Block, Kind, Span
 from segue.core.limits import MAX_DOCUMENT_CHARACTERS
+from segue.progress import steps
 from segue.reading.decoding import too_long
 from segue.reading.record import ReadOptions, Record
 
@@ -68,7 +69,7 @@ def unbroken_spans(texts: Sequence[str]) -> list[list[Span]]:
     """What stays of each text when its broken words are mended; no spans if it has none."""
     if not any(map(_LINE_END_HYPHEN.search, texts)):
         return [[] for _ in texts]
-    spelled = {word for text in texts for word in _WORD.findall(text.lower())}
+    spelled = {word for text in steps(texts) for word in _WORD.findall(text.lower())}
 
     def cut(match: re.Match[str]) -> Span:
         start, hyphen, end = match.groups()
@@ -91,4 +92,4 @@ def unbroken_spans(texts: Sequence[str]) -> list[list[Span]]:
         edges = [edge for match in _BROKEN_WORD.finditer(text) for edge in cut(match)]
         return list(zip([0, *edges[1::2]], [*edges[::2], len(text)], strict=True)) if edges else []
 
-    return list(map(kept, texts))
+    return list(map(kept, steps(texts)))

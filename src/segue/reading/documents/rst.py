@@ -12,6 +12,7 @@ from docutils.parsers.rst import Parser, states
 from segue.core.blocks import Block, Kind
 from segue.core.errors import SegueError
 from segue.core.limits import MAX_NESTING, MAX_RST_MARKS, MAX_RST_PARAGRAPH
+from segue.progress import step, steps
 from segue.reading.documents.boxes import whole_if_conditional
 from segue.reading.documents.layout import ends_sentence
 from segue.reading.documents.lines import by_lines
@@ -71,7 +72,7 @@ def rst_blocks(source: str) -> list[Block]:
     first = int(source.startswith("\ufeff"))
     lines = [
         _Line(len(m[1].expandtabs()), m[2].replace("\t", " ").rstrip(), m.start(2))
-        for m in _LINE.finditer(_ODD_SPACE.sub(" ", source), first)
+        for m in steps(_LINE.finditer(_ODD_SPACE.sub(" ", source), first))
     ]
     substitutions = {
         match[2].strip("| "): line.text[match.end() :]
@@ -105,6 +106,7 @@ def _parse(text: str) -> nodes.document:
 
     def bounded(text: str, *arguments: Any) -> Any:
         """docutils searches the rest of the paragraph for the end of each mark."""
+        step()
         if (marks := len(_MARK.findall(text))) > MAX_RST_MARKS or len(text) > MAX_RST_PARAGRAPH:
             raise SegueError(
                 f"the text has a paragraph over the limit of {MAX_RST_PARAGRAPH:,} characters "
@@ -142,7 +144,7 @@ class _Reading:
         yield from self._children(_parse(text), 0)
 
     def _children(self, parent: nodes.Element, level: int) -> Iterator[Block]:
-        for node in parent.children:
+        for node in steps(parent.children):
             if isinstance(node, nodes.Element):
                 yield from self._node(node, level)
 
@@ -157,7 +159,7 @@ class _Reading:
                 yield replace(self._whole(lines, Kind.HEADING, node.astext()), level=own)
                 self.cursor += node.tagname == "title"
             case "bullet_list" | "enumerated_list":
-                nesting.open_list(numbered=node.tagname == "enumerated_list")
+                nesting.open_list(node.tagname == "enumerated_list", node.get("start", 1))
                 if nesting.depth >= MAX_NESTING:
                     raise too_deep()
                 yield from self._children(node, level)

@@ -8,11 +8,12 @@ from dataclasses import replace
 from lxml import etree
 
 from segue.core.blocks import Block, Kind, Span
+from segue.progress import steps
 from segue.reading.documents.html.content import BLOCK_TAGS, Content
 from segue.reading.documents.html.tree import Element, Page
 from segue.reading.documents.layout import plain_blocks
 from segue.reading.documents.lines import by_lines
-from segue.reading.documents.nesting import Nesting
+from segue.reading.documents.nesting import Nesting, as_number
 from segue.reading.documents.offsets import Text, slices, with_words_mended
 
 _LISTS = ("ul", "ol")
@@ -52,7 +53,7 @@ class _Walk:
     def blocks(self) -> Iterator[Block]:
         links, skipped = 0, None
         walker = etree.iterwalk(self.page.root, events=("start", "end"))
-        for event, element in walker:
+        for event, element in steps(walker):
             tag, is_start = element.tag, event == "start"
             if tag in BLOCK_TAGS or element is self.content.main:
                 yield from self._flush()
@@ -76,9 +77,9 @@ class _Walk:
         if _is_box(element):
             self.nesting.open_box(_BOX)
         if tag in _LISTS:
-            self.nesting.open_list(numbered=tag == "ol")
+            self.nesting.open_list(tag == "ol", as_number(element.get("start", ""), 1))
         elif tag == "li":
-            self.nesting.open_item()
+            self.nesting.open_item(element.get("value", ""))
         elif tag == "blockquote":
             self.nesting.quotes += 1
         elif tag == "br":
@@ -178,7 +179,7 @@ class _Walk:
 
     def _words(self, element: Element) -> str:
         parts = []
-        for event, inner in etree.iterwalk(element, events=("start", "end")):
+        for event, inner in steps(etree.iterwalk(element, events=("start", "end"))):
             parts.append(" " * (inner.tag in BLOCK_TAGS or inner.tag == "br"))
             if event == "start" or inner is not element:
                 parts.append(self.page.spelled(inner.text if event == "start" else inner.tail))

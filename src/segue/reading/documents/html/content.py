@@ -7,6 +7,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from segue.core.blocks import Kind
+from segue.progress import steps
 from segue.reading.documents.html.tree import Element, Page
 from segue.reading.documents.layout import ends_sentence
 from segue.reading.documents.prose import CLOSING_MARKS
@@ -45,7 +46,7 @@ _FURNITURE_ROLES = _any_of(
 )
 _FURNITURE_NAMES = _any_of(
     r"((site|page|main|top)[-_]?)?(nav|navbar|navigation|menu|header|footer|sidebar) "
-    r"breadcrumbs? toc cookie.* skip-link sr-only visually-hidden caption byline "
+    r"breadcrumbs? toc cookies?[-_]?(?!s$|policy).+ skip-link sr-only visually-hidden caption byline "
     r"references? reflist navbox hatnote mw-editsection page-?num(ber)? admonition-title "
     r"(sub)?title Mso(Title|Subtitle|Caption|Toc.*|Header|Footer)"
 )
@@ -56,9 +57,15 @@ _FURNITURE_WORDS = _set(
     "credit credits caption gallery slideshow carousel widget popup modal tooltip paywall sidebar "
     "footer breadcrumb breadcrumbs pagination pager copyright trending popular outbrain taboola"
 )
+_TEXT_WORDS = _set(
+    "intro introduction lead lede standfirst abstract summary preface overview opening conclusion "
+    "outro closing afterword appendix chapter part section text prose"
+)
 _CLASS_WORD = re.compile(r"[A-Z]?[a-z]+")
 _WRAPPERS = _set("body div section article main form center table tbody tr td span font")
 _LEAST_SHARE_OF_MAIN = 0.7
+_LEAST_SHARE_OF_PART = 0.05
+_TEXT_TAGS = _HEADINGS | _set("p div blockquote br em i b strong span code sub sup")
 _MAX_LABEL_WORDS = 12
 _NOTES = _any_of(r"(foot|end)notes?([-_].*)? Mso(Foot|End)note.*")
 _COMMENTS = _any_of(
@@ -102,7 +109,7 @@ class Content:
         """How many characters of sentences each element holds."""
         sizes, open_sizes = Counter[Element](), [0]
         walker = etree.iterwalk(self._page.root, events=("start", "end"))
-        for event, element in walker:
+        for event, element in steps(walker):
             if event == "start":
                 is_read = element.tag not in _NOT_SHOWN and element.tag not in _HEADINGS
                 if not is_read:
@@ -137,7 +144,7 @@ class Content:
     def _narrowed(self, element: Element) -> Element:
         """Goes down while one wrapper holds most prose, and nothing beside it is of the text."""
         while children := [child for child in element if self._prose[child]]:
-            children = [c for c in children if not self._furniture(c, c.get("role", ""))]
+            children = [c for c in steps(children) if not self._furniture(c, c.get("role", ""))]
             if not children:
                 break
             inner = max(children, key=self._prose.__getitem__)
@@ -147,7 +154,7 @@ class Content:
                 break
             if inner.tag == "table" and not self._lays_out(inner, inner.get("role", "")):
                 break
-            if loose or any(self._goes_with(c, inner) for c in element if c is not inner):
+            if loose or any(self._goes_with(c, inner) for c in steps(element) if c is not inner):
                 break
             element = inner
         return element
@@ -169,9 +176,21 @@ class Content:
         classes = sibling.get("class", "").split()
         if sibling.tag == "section" or not (classes or sibling.get("id")):
             return True
+        words = _CLASS_WORD.findall(" ".join([*classes, sibling.get("id", "")]))
+        if not _TEXT_WORDS.isdisjoint(map(str.lower, words)):
+            return True
+        if self._prose[sibling] > _LEAST_SHARE_OF_PART * self._prose[main] and self._is_text(
+            sibling
+        ):
+            return True
         return sibling.tag == "p" or (
             bool(classes) and classes[:1] == main.get("class", "").split()[:1]
         )
+
+    def _is_text(self, element: Element) -> bool:
+        """Nothing but paragraphs and headings, where furniture has links, pictures and buttons."""
+        parts = element.iterdescendants()
+        return element.find(".//p") is not None and all(part.tag in _TEXT_TAGS for part in parts)
 
     def why_no_prose(self, text: str, holder: Element, is_all_links: bool) -> str | None:
         """For the text of one block. `holder` is the element that it lies in."""
@@ -238,8 +257,13 @@ class Content:
         """A manual's section on cookies has the id `cookies`."""
         if element.tag != "section" and "section" not in element.get("class", "").split():
             return False
-        is_nested = next(element.iterancestors(element.tag), None) is not None
-        return is_nested and next(element.iterchildren(*_HEADINGS), None) is not None
+        if (heading := next(element.iterchildren(*_HEADINGS), None)) is None:
+            return False
+        if next(element.iterancestors(element.tag), None) is not None:
+            return True
+        name, title = element.get("id", ""), self._page.spelled("".join(heading.itertext()))
+        is_slug = _CLASS_WORD.findall(name.lower()) == _CLASS_WORD.findall(title.lower())
+        return is_slug and not (_COMMENTS.fullmatch(name) or _NOTES.fullmatch(name))
 
     def _lays_out(self, table: Element, role: str) -> bool:
         if role in ("presentation", "none"):

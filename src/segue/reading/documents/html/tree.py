@@ -8,14 +8,17 @@ from lxml import etree
 
 from segue.core.blocks import Span
 from segue.core.limits import MAX_HTML_NESTING
+from segue.progress import steps
 from segue.reading.documents.nesting import too_deep
 
 Element: TypeAlias = etree._Element
 
-# HTML's tokeniser, as far as it takes to tell text from what is none.
+# HTML's tokeniser, as far as it takes to tell text from what is none. In XHTML, a tag such as
+# `<script/>` closes itself.
 _NOT_TEXT = re.compile(
     r"""<(?: !--(?:-?>|.*?(?:--!?>|\Z))
-          | (script|style)(?=[\s/>]).*?(?:</\1[^>]*>|\Z)
+          | (script|style|title|textarea|iframe|noembed|noframes|xmp)(?=[\s/])[^<>]*/>(?![^<]*</\1)
+          | (script|style)(?=[\s/>]).*?(?:</\2[^>]*>|\Z)
           | /?[a-z](?>(?:[^>=]+|=\s*(?:"[^"]*"?|'[^']*'?)?)*)(?:>|\Z)
           | [!?/][^>]*(?:>|\Z) )""",
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
@@ -31,10 +34,10 @@ class Page:
     def __init__(self, source: str) -> None:
         self.source = source
         pieces, start = [], 0
-        for tag in _NOT_TEXT.finditer(source):
+        for tag in steps(_NOT_TEXT.finditer(source)):
             pieces.append(self._token(start, tag.start()))
             # Browsers read on past the closing tags; libxml2 would stop there.
-            if not tag[1] and tag[0][1] not in "!?" and not _CLOSING.match(tag[0]):
+            if not tag.lastindex and tag[0][1] not in "!?" and not _CLOSING.match(tag[0]):
                 pieces.append(tag[0].replace("\ue000", ""))
             start = tag.end()
         pieces.append(self._token(start, len(source)))
@@ -42,7 +45,7 @@ class Page:
         root = etree.fromstring(f"{''.join(pieces)} ".encode(errors="replace"), parser)
         self.root: Element = etree.Element("html") if root is None else root
         depth = 0
-        for event, _ in etree.iterwalk(self.root, events=("start", "end")):
+        for event, _ in steps(etree.iterwalk(self.root, events=("start", "end"))):
             depth += 1 if event == "start" else -1
             if depth > MAX_HTML_NESTING:
                 raise too_deep(MAX_HTML_NESTING)

@@ -12,7 +12,8 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from segue.core.blocks import Block, Kind, Span
 from segue.core.limits import MAX_NESTING
-from segue.reading.documents.boxes import Tags, whole_if_conditional
+from segue.progress import step, steps
+from segue.reading.documents.boxes import Tags, kept_whole, whole_if_conditional
 from segue.reading.documents.html.blocks import fragment_blocks
 from segue.reading.documents.lines import by_lines
 from segue.reading.documents.markdown.dialects import MARKERS, dialects_plugin
@@ -22,6 +23,7 @@ from segue.reading.documents.offsets import LINE_END, with_words_mended
 
 _TASK_BOX = re.compile(r"\[[ xX]\] +(?=\S)|\[![\w-]+\][+-]? +")
 _CALLOUT = re.compile(r"[> \t]+\[!")
+_CLOSER = re.compile(r"</([\w.-]+)>(?!`)")
 _ALPHANUMERIC = re.compile(r"[^\W_]")
 
 
@@ -43,7 +45,14 @@ def _parser(mdx: bool) -> MarkdownIt:
         .use(footnote_plugin, inline=False, move_to_end=False)
         .use(dialects_plugin, mdx)
     )
+    parser.block.ruler.before("table", "step", _step, {"alt": ["paragraph", "blockquote"]})
     return parser.disable("code") if mdx else parser
+
+
+def _step(*_: object) -> bool:
+    """A rule that matches nothing: markdown-it has no other hook between two lines."""
+    step()
+    return False
 
 
 class _Reading:
@@ -53,12 +62,12 @@ class _Reading:
         line_ends = [line_end.span() for line_end in LINE_END.finditer(source)]
         self.starts = [first, *(end for _, end in line_ends)]
         self.ends = [*(start for start, _ in line_ends), len(source)]
-        self.env: dict[str, Any] = {}
+        self.env: dict[str, Any] = {"closers": set(map(str.lower, _CLOSER.findall(source)))}
         self.nesting = Nesting()
         self.tags = Tags(source, self.nesting)
 
     def blocks(self) -> Iterator[Block]:
-        tokens, nesting = iter(self._tokens()), self.nesting
+        tokens, nesting = steps(self._tokens()), self.nesting
         for token in tokens:
             match token.type:
                 case "bullet_list_open" | "ordered_list_open":
@@ -66,7 +75,7 @@ class _Reading:
                 case "bullet_list_close" | "ordered_list_close":
                     nesting.close_list()
                 case "list_item_open":
-                    nesting.open_item()
+                    nesting.open_item(token.info)
                 case "blockquote_open" | "blockquote_close":
                     nesting.quotes += token.nesting
                     self._callout(token)
@@ -148,7 +157,8 @@ class _Reading:
 
     def _inline(self, token: Token, heading: Block | None) -> Iterator[Block]:
         source, start = self._in_place(token)
-        if (self.nesting.depth or self.nesting.quotes) and (box := _TASK_BOX.match(source)):
+        box = _TASK_BOX.match(source) if self.nesting.depth or self.nesting.quotes else None
+        if box:
             source, start = source[box.end() :], start + box.end()
         end = start + len(source)
         inline = read_inline(source, start, self.env, self.mdx)
@@ -161,6 +171,8 @@ class _Reading:
             yield Block(text, Kind.FIGURE, depth=self.nesting.depth, start=start, end=end)
         elif shown.strip():
             block = inline.text.block(self.nesting.prose(), (start, end))
+            block = replace(block, fixable=False) if box else block  # the tick would stay behind
+            block = kept_whole(block, self.nesting) if inline.is_open else block
             block = whole_if_conditional(block, source, self.nesting)
             indent = len(shown) - len(shown.lstrip())
             bold = [(first - indent, stop - indent) for first, stop in inline.bold]

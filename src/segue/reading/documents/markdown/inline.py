@@ -1,6 +1,7 @@
 """The inside of a Markdown paragraph -> its text as shown, each piece with its place."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
@@ -14,6 +15,7 @@ from markdown_it.token import Token
 from segue.core.blocks import Span
 from segue.core.errors import SegueError
 from segue.core.limits import MAX_MARKS
+from segue.progress import step, steps
 from segue.reading.documents.markdown.dialects import (
     COMPONENT,
     EXPRESSION,
@@ -28,21 +30,23 @@ _MAX_NESTING = 8
 _SPECIAL = re.compile(r"[*_`\[<&\\{$~\n%^]|==")
 _TEMPLATE_IN_LINK = re.compile(r"(?<=\]\()[^()\n{]{0,200}\{[{%][^()\n]{0,300}[}%]\}")
 _TAG = re.compile(r"<(/?)([\w-]*)")
+_PAIRED_TAG = re.compile(r"<(/?)((?>[\w.-]+))(?!:)(?s:.*)(?<!/)>\Z")
 _KNOWN_TAGS = (html_tags | {"mark", "picture", "details", "summary", "wbr", "bdi"}) - set(
     SHOWN_AS_TEXT.split("|")
 )
 _CODE_TAGS = frozenset({"code", "kbd", "samp", "tt"})
-# What a match shows is its group `shown`, or else `verbatim`, or else nothing.
+# A match shows its group `shown` or `verbatim` as it is, and `styled` as Markdown. All else is hidden.
 _EXTRAS = {
     "!": [r"!\[\[[^\]\[\n]*\]\]"],
     "[": [
         r"\[\[(?:[^\]\[|\n]*\|)?#?(?P<shown>[^\]\[|\n]+)\]\](?!\()",
         r"\[\^[^\]\[\s]+\]",
+        r"\[(?P<styled>[^\]\[]+)\]\{(?:[#.]|[\w-]+=)[^{}]*\}",
         r"\[-?@[\w:-]+[^\]\[\n]*\](?![(\[])",
     ],
     "^": [r"\^\[[^\]\[]*\]", r"(?<= )\^[a-z\d-]{4,}\Z"],
     "%": [r"%%[^%]*%%"],
-    "=": [r"(?<![\w=])==(?P<shown>[^\s=](?:[^=\n]*[^\s=])?)==(?![\w=])"],
+    "=": [r"(?<![\w=])==(?![\s=])(?P<styled>(?>(?:[^=]|=(?!=))+))(?<!\s)==(?![\w=])"],
     "$": [
         r"\$\$(?P<verbatim>[^$]+)\$\$",
         r"(?<!\w)\$(?P<verbatim>[^\s$](?:[^$\n]{0,300}[^\s$(/-])?)\$(?![\d$])",
@@ -69,6 +73,8 @@ class Inline:
     bold: list[Span] = field(default_factory=list)
     images: list[str] = field(default_factory=list)
     """What each says in place of the picture."""
+    is_open: bool = False
+    """Whether a tag of it pairs with one in another paragraph."""
 
 
 def read_inline(source: str, offset: int, env: dict[str, Any], mdx: bool) -> Inline:
@@ -83,7 +89,15 @@ def read_inline(source: str, offset: int, env: dict[str, Any], mdx: bool) -> Inl
     source = _TEMPLATE_IN_LINK.sub(lambda tag: "x" * len(tag[0]), source)
     parser, opened, code_at = _parser(mdx), list[int](), None
     closed = set(re.findall(r"</([\w-]+)", source))
+    elements = defaultdict[str, list[int]](list)
     for token, start, end in _placed(parser.inline.parse(source, parser, env, []), len(source)):
+        if token.type in ("html_inline", "hidden") and (tag := _PAIRED_TAG.match(token.content)):
+            if not tag[1]:
+                elements[tag[2].lower()].append(text.size)
+            elif starts := elements[tag[2].lower()]:
+                text.styled.append((starts.pop(), text.size))
+            else:
+                inline.is_open = True
         match token.type:
             case "text" | "text_special" | "verbatim" | "code_inline":
                 add = text.add if token.type.startswith("text") else text.add_verbatim
@@ -115,6 +129,8 @@ def read_inline(source: str, offset: int, env: dict[str, Any], mdx: bool) -> Inl
                 text.styled.append(span := (opened.pop(), text.size))
                 if token.type == "strong_close":
                     inline.bold.append(span)
+    closers = env.get("closers", ())
+    inline.is_open |= any(starts and name in closers for name, starts in elements.items())
     return inline
 
 
@@ -126,7 +142,7 @@ def _is_mention(tag: str, name: str) -> bool:
 def _placed(tokens: list[Token], size: int) -> Iterator[tuple[Token, int, int]]:
     """Each token, with the stretch of the source that its rule consumed."""
     start, waiting = 0, list[Token]()
-    for token in tokens:
+    for token in steps(tokens):
         if token.type == "place":
             yield from ((own, start, token.meta["at"]) for own in waiting)
             start, waiting = token.meta["at"], []
@@ -150,10 +166,8 @@ def _parser(mdx: bool) -> MarkdownIt:
             return True
         for pattern in extras.get(state.src[state.pos], ()):
             if match := pattern.match(state.src, state.pos, state.posMax):
-                if not silent and match.lastgroup:
-                    kind = "text" if match.lastgroup == "shown" else "verbatim"
-                    _push_place(state, match.start(match.lastgroup))
-                    state.push(kind, "", 0).content = match[match.lastgroup]
+                if not silent:
+                    _push_extra(state, match)
                 state.pos = match.end()
                 return True
         return False
@@ -167,6 +181,21 @@ def _parser(mdx: bool) -> MarkdownIt:
     return parser
 
 
+def _push_extra(state: StateInline, match: re.Match[str]) -> None:
+    if not (group := match.lastgroup):
+        state.push("hidden", "", 0).content = match[0]
+        return
+    state.push("extra_open", "", 1)
+    if group == "styled":
+        outer, (state.pos, state.posMax) = state.posMax, match.span(group)
+        state.md.inline.tokenize(state)
+        state.posMax = outer
+    else:
+        _push_place(state, match.start(group))
+        state.push("text" if group == "shown" else group, "", 0).content = match[group]
+    state.push("extra_close", "", -1)
+
+
 @lru_cache(maxsize=1)
 def _last_bracket(source: str) -> int:
     return source.rfind("]")
@@ -174,6 +203,7 @@ def _last_bracket(source: str) -> int:
 
 def _place(state: StateInline, silent: bool) -> bool:
     """markdown-it keeps no positions within a line, so this rule notes each and matches nothing."""
+    step()
     if not silent:
         _push_place(state, state.pos)
     return False

@@ -171,5 +171,9 @@ def _item(text: str, first: Placed, indents: list[float]) -> Block:
     indents[:] = [*(indent for indent in indents if indent < first.indent - size), first.indent]
     del indents[_DEEPEST_LIST:]
     marker = MARKER.match(text)
-    numbered = bool(marker and marker["number"])
-    return Block(text[marker.end() :] if marker else text, Kind.ITEM, 0, len(indents), numbered)
+    typed = (marker["number"] or "").strip("().") if marker else ""
+    text, number = (
+        text[marker.end() :] if marker else text,
+        int(typed) if typed.isdecimal() else None,
+    )
+    return Block(text, Kind.ITEM, 0, len(indents), bool(typed), number=number)
