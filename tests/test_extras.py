@@ -14,5 +14,6 @@ def test_the_message_names_the_packages_that_the_extra_holds():
     with pytest.raises(SetupError) as raised, needing("parquet", "reading"):
         raise ImportError(name="pyarrow")
     assert (
-        str(raised.value) == f"reading needs pyarrow; run: pip install '{declared['parquet'][0]}'"
+        str(raised.value) == "reading needs pyarrow, of the extra `parquet`; "
+        f"run: pip install '{declared['parquet'][0]}'"
     )

@@ -8,10 +8,15 @@ from segue.core.errors import SetupError
 
 EXTRAS = {
     "office": ["openpyxl>=3.1", "pypdfium2>=5", "pyspellchecker>=0.8"],
+    "formats": ["pypandoc-binary>=1.17", "pysubs2>=1.8"],
     "parquet": ["pyarrow>=17"],
     "server": ["fastapi>=0.115", "uvicorn>=0.52"],
     "ray": ["pyarrow>=17", "ray[data]>=2.51"],
 }
+
+
+class MissingExtra(SetupError):
+    pass
 
 
 @contextmanager
@@ -21,6 +26,5 @@ def needing(extra: str, purpose: str) -> Iterator[None]:
         yield
     except ImportError as error:
         packages = shlex.join(EXTRAS[extra])  # not segue[extra]: that name on PyPI is not ours
-        raise SetupError(
-            f"{purpose} needs {error.name or 'another library'}; run: pip install {packages}"
-        ) from error
+        missing = f"{error.name or 'another library'}, of the extra `{extra}`"
+        raise MissingExtra(f"{purpose} needs {missing}; run: pip install {packages}") from error

@@ -26,12 +26,14 @@ def test_unicode_needs_no_guess(text, encoding):
         (WESTERN, "cp1252"),
         (WESTERN, "utf-16-le"),
         (WESTERN, "utf-16-be"),
-        (WESTERN.replace("€", "$"), "mac_roman"),
-        ("The café is closed.", "mac_roman"),
+        (WESTERN.replace("€", "$"), "mac-roman"),
+        ("The café is closed.", "mac-roman"),
+        ("The pump’s valve is shut. Open it.", "cp1252"),
+        ("Most zamknięto w poniedziałek, ponieważ znaleziono pęknięcia.", "cp1250"),
         ("Über die Brücke geht es nach Köln. „Öl“ ist für Ärzte.", "cp1252"),
         (RUSSIAN, "cp1251"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_guess_is_right_and_is_announced(text, encoding):
     with pytest.warns(SegueWarning, match=f"a.txt is not valid UTF-8; read as {encoding}"):

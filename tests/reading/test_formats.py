@@ -86,8 +86,9 @@ def test_damage_gives_records_or_an_error_that_names_the_file(kind, place, damag
     [
         ("a.doc", binary.OLD_OFFICE + bytes(600), "save it as DOCX"),
         ("a.xls", binary.OLD_OFFICE + bytes(600), "save it as XLSX"),
-        ("a.odt", b"PK\x03\x04mimetype", "save it as DOCX"),
-        ("a.doc", rb"{\rtf1\ansi Hello there.}", "save it as DOCX"),
+        ("a.odt", b"PK\x03\x04mimetype", "is damaged"),
+        ("a.textile", b"h1. Tides", "a markup that Segue cannot read"),
+        ("a.xml", b"<book><para>Hello.</para></book>", "a markup that Segue cannot read"),
         ("a.docx", binary.OLD_OFFICE + bytes(600), "has a password"),
         ("a.zip", b"PK\x03\x04photos/", "is not text"),
         ("a.docx", b"Only some text.", "is no DOCX file"),

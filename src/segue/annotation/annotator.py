@@ -12,6 +12,7 @@ from segue.annotation.sentences import (
     check_sentence_count,
     given_sentences,
     has_words,
+    in_parts,
     split_blocks,
 )
 from segue.caching import Codec, cached
@@ -21,6 +22,7 @@ from segue.core.errors import SegueError
 from segue.core.limits import MAX_DOCUMENT_CHARACTERS, MAX_PARSED_WORDS
 from segue.languages import Language, language_of
 from segue.progress import steps
+from segue.reading.documents.passes import left_out_warnings
 from segue.reading.markup import blocks_of, markup_warnings
 from segue.reading.record import Record
 
@@ -52,9 +54,10 @@ def segment(record: Record, language: Language) -> Document:
         blocks = tuple(block for block in every if block.kind != Kind.OMITTED)
         found = find_language(prose_of(blocks), language, forced)
         by_line = record.split == "lines"
+        sentences = split_blocks(blocks, record.text, language_of(forced or found), by_line)
         document = Document(
-            tuple(split_blocks(blocks, record.text, language_of(forced or found), by_line)),
-            markup_warnings(record),
+            tuple(in_parts(sentences, record.parts)),
+            (*markup_warnings(record), *left_out_warnings(every)),
             blocks,
             tuple(block for block in every if block.kind == Kind.OMITTED),
         )

@@ -8,6 +8,8 @@ from segue.core.blocks import Span
 from segue.languages.language import Language, SentenceRules
 from segue.reading.documents.layout import EMOJI, RAISED_DIGITS
 
+VERBATIM_LETTER = "\u4e00"
+"""Stands for each character of inline code and labels. It has no case."""
 _CLOSER = rf"""["')\]*_\u2019\u201d\u201c\u00bb\u00ab\u2020\u2021]
     | [ ]?\[(?:\d[\d,\s\u2013-]{{0,20}}|(?:note[ ]|nb[ ]|\^)\w+|[a-z]|[a-z ]{{3,20}}[ ]needed)\]
     | [{RAISED_DIGITS}](?:[,\u2013\u207b]?[{RAISED_DIGITS}])*
@@ -35,6 +37,8 @@ _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")
 _NO_VOWEL = re.compile(r"[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,4}(?<!mm|hh|rr)")
 _NUMBERING = re.compile(r"\d{1,2}(?:\.\d{1,2})*|(?P<caption>\S+) \d{1,2}")
 _CITATION = re.compile(r"\((?:[^().!?]|\. ?(?=[\d,])){1,80}\)(?:[.,;]| [a-z])")
+_REFERENCE = re.compile(rf"[A-Z]{{0,2}}\d\w*|[IVX]{{2,}}|[B-HJ-Z]|{VERBATIM_LETTER}+")
+_REST_OF_NAME = re.compile(r"(?:[-.]\w+)+")
 _SPEAKER = r"(?:(?:[A-Z][\w'\u2019-]*\.?|de|van|von)\s){1,4}"
 _GLUED = re.compile(r" ([a-z]{2,})[.!?][A-Z][a-z]*[ ,]")
 _PLAIN_WORD = re.compile(r"[^\W\d_][a-z\u00df-\u00ff]*(?:['\u2019][a-z]+)?[ ,]")
@@ -64,6 +68,14 @@ def _spans_by_rule(prose: str, rules: SentenceRules) -> Iterator[Span]:
             yield start, stop.end("closers")
             start = stop.end()
     yield start, len(prose)
+
+
+def _is_number(abbreviation: str, word: str) -> bool:
+    """As in "Fig. 2", "Fig. S2" and "Sec. IV", or a cross-reference that reads as its label."""
+    is_plain = abbreviation.lower() == "no" or (abbreviation.islower() and len(abbreviation) < 4)
+    if is_plain and not abbreviation.startswith(("fig", "eq", "sec")):
+        return word[:1].isdigit()
+    return bool(_REFERENCE.fullmatch(word))
 
 
 class _Paragraph:
@@ -98,7 +110,9 @@ class _Paragraph:
         following = next_word[1]
         trails_off = marks[0] in ".\u2026"
         if following[:1].islower():
-            return self.uncased and not stop["closers"] and not trails_off
+            if stop["closers"] or trails_off or self.uncased:
+                return not (stop["closers"] or trails_off)
+            return not following.islower() or (marks == "?" and self._is_subject(next_word))
         if stop["closers"].startswith(_CLOSING_QUOTES):
             speaker = re.compile(_SPEAKER + self.rules.speech_clause).match(prose, after)
             return not (speaker and speaker[1] in self.rules.speech_verbs)
@@ -118,7 +132,9 @@ class _Paragraph:
         is_lower = following[:1].islower()
         if word in rules.titles:
             return False
-        if word in rules.number_abbreviations and following[:1].isdigit():
+        if word in rules.number_abbreviations and _is_number(last_word[0], following):
+            return False
+        if rules.citation and re.compile(rules.citation).match(prose, last_word.start()):
             return False
         is_initial = len(word) == 1 and word.islower()
         if is_initial and not is_lower and self._is_label(last_word, next_word):
@@ -142,8 +158,19 @@ class _Paragraph:
             # Careless typing drops capitals, but so does the text after an unlisted abbreviation.
             is_word = len(word) > 4 or not word
             is_name = not following.islower()  # such as iPhone
-            return is_name or (not stop["closers"] and (is_word or self._opens(following)))
+            if is_name or (not stop["closers"] and (is_word or self._opens(following))):
+                return True
+            return word not in rules.number_abbreviations and self._is_subject(next_word)
         return not (following[:1].isdigit() and len(word) <= 4 and self._is_in_brackets(stop))
+
+    def _is_subject(self, word: re.Match[str]) -> bool:
+        """Whether a word in lower case is a name that opens a sentence, such as numpy or p53."""
+        rules, end = self.rules, word.end(1)
+        if self._opens(word[1].capitalize()) or word[1] in rules.dangling_words:
+            return False
+        end = rest.end() if (rest := _REST_OF_NAME.match(self.prose, end)) else end
+        has_verb = rules.after_subject and re.compile(rules.after_subject).match(self.prose, end)
+        return bool(has_verb) or (word[1][-1].isdigit() and len(word[1]) > 2)
 
     def _is_in_brackets(self, stop: re.Match[str]) -> bool:
         since, after = max(stop.start() - _LONGEST_ASIDE, 0), stop.end()
@@ -156,7 +183,7 @@ class _Paragraph:
         if not before or len(next_word[1]) < 2 or not next_word[1][0].isupper():
             return False
         if letter[0].islower():
-            return letter[0] in "ijkxyz"
+            return letter[0] in "ijkxyz" or (letter[0] in "ghms" and before[1].isdigit())
         pattern = self.rules.letter_as_word
         is_word = bool(pattern and re.fullmatch(pattern, before[0] + letter[0]))
         return is_word or before[1].lower() in self.rules.lettered_nouns

@@ -1,12 +1,14 @@
 """Text -> sentences, by rule, so that every model sees the same ones and none needs a parser."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from operator import itemgetter
 
-from segue.annotation.boundaries import sentence_spans
+from segue.annotation.boundaries import VERBATIM_LETTER, sentence_spans
 from segue.annotation.normalise import collapse_space, is_tidy
-from segue.core.blocks import HARD_STOP, Block, Span
+from segue.core.blocks import HARD_STOP, Block, Part, Span
 from segue.core.document import Sentence
 from segue.core.errors import SegueError
 from segue.core.limits import MAX_SENTENCES
@@ -17,7 +19,6 @@ from segue.reading.documents.offsets import LineCounter
 
 _ALPHANUMERIC = re.compile(r"[^\W_]")
 _BLANK_LINE = re.compile(rf"(?:\n\n|{HARD_STOP})\s*")
-_LETTER_WITHOUT_CASE = "\u4e00"
 
 
 def split_text(text: str, language: Language) -> list[Sentence]:
@@ -59,6 +60,15 @@ def _placed(
             start, end, markup = block.start + first, block.start + stop, ((0, 0), False)
         text, place = tidied(block.text[first:stop]), lines.place_of(start)
         yield Sentence(text, start, end, paragraph, (), (), (), index, *place, *markup)
+
+
+def in_parts(sentences: list[Sentence], parts: Sequence[Part]) -> Iterator[Sentence]:
+    """Each with the name of its file or cell, and its line in that file."""
+    for sentence in sentences:
+        if at := bisect_right(parts, sentence.start, key=itemgetter(0)):
+            part = parts[at - 1]
+            sentence = replace(sentence, part=part.name, line=sentence.line - part.shift)
+        yield sentence
 
 
 def has_words(text: str) -> bool:
@@ -103,7 +113,7 @@ def _masked(block: Block) -> str:
     for start, end in block.verbatim:
         word = block.text[start:end].strip()
         start = block.text.index(word, start)
-        pieces += [block.text[cursor:start], _LETTER_WITHOUT_CASE * len(word)]
+        pieces += [block.text[cursor:start], VERBATIM_LETTER * len(word)]
         cursor = start + len(word)
     return "".join(pieces) + block.text[cursor:]
 

@@ -38,6 +38,10 @@ class Markup(StrEnum):
     html = "html"
     rst = "rst"
     latex = "latex"
+    asciidoc = "asciidoc"
+    org = "org"
+    typst = "typst"
+    wikitext = "wikitext"
 
 
 Paths = Annotated[
@@ -116,7 +120,11 @@ class InputOptions:
     split: Annotated[Split, Option(help="Find the sentences, or take one a line.")] = Split.auto
     markup: Annotated[
         Markup,
-        Option(help="What texts are written in. auto goes by a file's name, or signs of Markdown."),
+        Option(
+            metavar="NAME",
+            help=f"What texts are written in: {', '.join(Markup)}. "
+            "auto goes by a file's name, or signs of Markdown.",
+        ),
     ] = Markup.auto
     text_field: Annotated[
         str | None, Option(metavar="NAME", help="The key, column or dotted path of the text.")
@@ -137,6 +145,10 @@ class InputOptions:
             metavar="KIND",
             help="Read the input as this kind of file (txt, md, csv, ...), whatever its name.",
         ),
+    ] = None
+    encoding: Annotated[
+        str | None,
+        Option(metavar="NAME", help="Of files that are not in Unicode, such as cp1252 or cp850."),
     ] = None
 
     def for_readers(self) -> "ReadOptions":

@@ -43,6 +43,15 @@ class Run(NamedTuple):
     end: int
 
 
+class Part(NamedTuple):
+    """From `start` on, a text comes from this included file, or from this cell of a notebook."""
+
+    start: int
+    name: str
+    shift: int
+    """By how much the lines of the whole text run ahead of the file's own."""
+
+
 @dataclass(frozen=True, slots=True)
 class Block:
     text: str

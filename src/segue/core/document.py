@@ -95,6 +95,8 @@ class Sentence:
     """How much markup, such as `**`, belongs to it before `start` and after `end`."""
     tied: bool = False
     """Emphasis or a link runs on into it from the sentence before, so they cannot be parted."""
+    part: str = ""
+    """The file that its `line` is in, if the text has several, or else its notebook's cell."""
 
     @property
     def extent(self) -> Span:

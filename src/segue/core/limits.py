@@ -9,7 +9,7 @@ MAX_MARKS = 200_000
 MAX_RST_MARKS = 2_000
 MAX_RST_PARAGRAPH = 100_000
 MAX_MARKUP_CHARACTERS = 5_000_000
-"""Of reStructuredText and LaTeX, whose parsers hold a tree of the whole."""
+"""Of markup other than Markdown and HTML, whose parsers hold a tree of the whole."""
 MAX_SENTENCES_TO_ORDER = 500
 MAX_ORDERS = 100
 MAX_SOURCE_SENTENCES = 20_000
@@ -38,6 +38,11 @@ MAX_PDF_MEMORY_BYTES = 1_000_000_000
 """For PDFium, besides the file itself."""
 MAX_PDF_SECONDS = 5
 """Of PDFium's CPU time, and as much again for every 250 KB of the file."""
+MAX_PANDOC_MEMORY_BYTES = 2_000_000_000
+MAX_PANDOC_TREE_BYTES = 200_000_000
+"""Of the JSON that pandoc gives back, which is about ten times the size of the text."""
+MAX_PANDOC_SECONDS = 30
+"""And as much again for every 500 KB of the file."""
 MAX_NESTING = 100
 """Of JSON values, and of Markdown's lists and quotations."""
 MAX_HTML_NESTING = 2_000

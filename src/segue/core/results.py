@@ -116,6 +116,8 @@ class Explanation(Score):
     links: list[Link]
     positions: list[tuple[int, int]] = field(default_factory=list)
     """Each sentence's line and column, from 1. Empty if the sentences were given as a list."""
+    parts: list[str] = field(default_factory=list)
+    """Each sentence's file, if the text includes others, or its cell in a notebook."""
     left_out: list[LeftOut] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     """What the rules found, in the text's order."""

@@ -172,6 +172,7 @@ class Editor:
             texts = [self._sentences[index].text for index in paragraph]
             self._enclosed[paragraph] = enclosed(texts, list(map(self._source_of, paragraph)))
         is_tied = place in paragraph and self._sentences[place].tied
+        is_tied |= not self._document.block_of(sentence).fixable
         return is_tied or place - paragraph.start in self._enclosed[paragraph]
 
     def _opens_prose(self, sentence: int) -> bool:

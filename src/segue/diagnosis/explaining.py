@@ -31,6 +31,7 @@ def explain(assessment: Assessment, draft: Draft, score: Score) -> Explanation:
         paragraphs=[sentence.paragraph for sentence in document.sentences],
         links=[Link(score=None) for _ in document.sentences[1:]],
         positions=[(s.line, s.column) for s in document.sentences if s.line],
+        parts=[s.part for s in document.sentences if s.part],
         left_out=left_out(document),
         findings=findings,
         document=document,

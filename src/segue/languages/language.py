@@ -35,6 +35,10 @@ class SentenceRules:
     """A pattern for a word and the capital after it, where that is a word and no initial."""
     dangling_words: frozenset[str] = frozenset()
     """Words after which an ellipsis is a pause, and no end."""
+    citation: str | None = None
+    """A pattern for an abbreviation, its stop and what follows, where that is within a citation."""
+    after_subject: str | None = None
+    """A pattern for what follows a subject. It shows that "numpy" opens a sentence."""
     dotted_ordinals: bool = False
     """Whether "3." can mean "third"."""
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from segue.core.blocks import Span
 from segue.ordering.outline import Outline
 from segue.reading.documents.layout import ends_sentence
+from segue.reading.editable import is_editable
 from segue.reading.record import Record
-from segue.reading.typescript import is_editable
 
 _TICK = re.compile(r"\[[ xX]\] +\Z")
 

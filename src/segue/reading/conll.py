@@ -38,17 +38,17 @@ def read_conllu(
     stream: io.BufferedReader, name: str, options: ReadOptions
 ) -> Iterator[Record | BadRecord]:
     """One record for each `# newdoc`, or one for the whole file."""
-    for document_id, blocks in _documents(stream, name):
+    for document_id, blocks in _documents(read_lines(stream, name, options.encoding), name):
         try:
             yield Record(id=document_id, document=_document(blocks, name))
         except SegueError as error:
             yield BadRecord(document_id, str(error))
 
 
-def _documents(stream: io.BufferedReader, name: str) -> Iterator[tuple[str, list[_Lines]]]:
+def _documents(lines_in: Iterator[str], name: str) -> Iterator[tuple[str, list[_Lines]]]:
     document_id, blocks, size = name, list[_Lines](), 0
     columns: tuple[str, ...] = _STANDARD
-    numbered = enumerate((line.strip() for line in read_lines(stream, name)), start=1)
+    numbered = enumerate((line.strip() for line in lines_in), start=1)
     for filled, group in groupby(numbered, key=lambda item: bool(item[1])):
         first, lines = 0, []
         for number, line in group if filled else ():

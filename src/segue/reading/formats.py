@@ -21,6 +21,13 @@ _READERS = {
     "mdx": "markup.read_mdx",
     "rst rest": "markup.read_rst",
     "tex latex ltx": "markup.read_latex",
+    "adoc asciidoc": "markup.read_asciidoc",
+    "org": "markup.read_org",
+    "typ": "markup.read_typst",
+    "wiki mediawiki wikitext": "markup.read_wikitext",
+    "ipynb": "documents.notebook.read_notebook",
+    "srt vtt ass ssa": "documents.subtitles.read_subtitles",
+    "epub odt ott rtf": "documents.pandoc.reader.read_packed",
     "html htm xhtml": "markup.read_html",
     "docx docm dotx dotm": "documents.word.reader.read_docx",
     "pdf": "documents.pdf.reader.read_pdf",
@@ -34,10 +41,21 @@ _READERS = {
     "grid grids": "grids.read_grids",
 }
 FORMATS = {kind: reader for kinds, reader in _READERS.items() for kind in kinds.split()}
-_SAVE_AS = {"doc": "DOCX", "odt": "DOCX", "rtf": "DOCX", "pages": "DOCX"} | dict.fromkeys(
+_SAVE_AS = {"doc": "DOCX", "fodt": "ODT", "pages": "DOCX"} | dict.fromkeys(
     ("xls", "ods", "numbers"), "XLSX"
 )
+# Read as prose, these would give a score of their tags.
+_OTHER_MARKUP = re.compile(
+    "xml|dbk|docbook|dita|sgml|fb2|ttml|textile|creole|rdoc|pod|texi(nfo)?|man|roff|rnw|dj|muse|bib"
+)
+_PACKED = {
+    "epub": re.compile(rb"mimetype.{0,80}application/(epub|vnd.oasis.opendocument.text)", re.S),
+    "docx": re.compile(b"word/document"),
+    "xlsx": re.compile(b"xl/workbook"),
+}
 _SIGNS = {
+    "ipynb": re.compile(rb'\W{0,4}?\{\s*"cells"\s*:\s*\[\s*\{(?s:.*)"cell_type"'),
+    "srt": re.compile(rb"\W{0,4}?(WEBVTT\b|\d+\s+[\d:]+,\d+ --> |\[Script Info\])"),
     "json": re.compile(rb'\W{0,40}?(\[\s*\{\s*"[^"\n]*"\s*:|\{[ \r]*\n\s*"[^"\n]*"\s*:)'),
     "jsonl": re.compile(rb'\W{0,40}?\{\s*"[^"\n]*"\s*:'),
     "wet": re.compile(rb"WARC/\d"),
@@ -69,18 +87,22 @@ def read_stream(
     elif head.startswith(b"PAR1\x15"):
         kind = "parquet"
     elif head.startswith(b"{\\rtf"):
-        raise SegueError(f"{name} is RTF, which Segue cannot read; save it as DOCX")
-    elif kind in _SAVE_AS and head.startswith((OLD_OFFICE, b"PK\x03\x04")):
+        kind = "rtf"
+    elif kind in _SAVE_AS and head.startswith((OLD_OFFICE, b"PK\x03\x04", b"<?xml")):
         raise SegueError(f"{name} is in a format that Segue cannot read; {why_unreadable(name)}")
     elif head.startswith(b"PK\x03\x04"):
         data = read_bytes(stream, name)
         stream = io.BufferedReader(io.BytesIO(data))
-        kind = "docx" if b"word/document" in data else "xlsx" if b"xl/workbook" in data else kind
+        kind = next((kind for kind, sign in _PACKED.items() if sign.search(data)), kind)
     elif kind in ("jsonl", "ndjson") and _SIGNS["json"].match(head):
         kind = "json"
     elif kind not in FORMATS:
         plain = head.replace(b"\0", b"")
-        kind = next((kind for kind, sign in _SIGNS.items() if sign.match(plain)), "md")
+        found = next((kind for kind, sign in _SIGNS.items() if sign.match(plain)), None)
+        if not found and _OTHER_MARKUP.fullmatch(kind) and options.markup == "auto":
+            advice = "convert it with pandoc, or read its tags too with --input-format txt"
+            raise SegueError(f"{name} is in a markup that Segue cannot read; {advice}")
+        kind = found or "md"
     module, _, function = FORMATS.get(kind, FORMATS["txt"]).rpartition(".")
     reader: Reader = getattr(import_module(f"segue.reading.{module}"), function)
     yield from reader(stream, name, options)

@@ -20,7 +20,7 @@ _COHERE_ID = re.compile(r"#\s*(?:doc)?id=(.*)")
 def read_grids(
     stream: io.BufferedReader, name: str, options: ReadOptions
 ) -> Iterator[Record | BadRecord]:
-    lines = [line.strip() for line in read_text(stream, name).splitlines()]
+    lines = [line.strip() for line in read_text(stream, name, options.encoding).splitlines()]
     rows = [line for line in lines if line and not line.startswith("#")]
     if not rows:
         raise SegueError(f"{name}: the grid is empty")

@@ -2,7 +2,10 @@
 
 import re
 
-_FINISHED = re.compile(r"[.!?\u2026:][\"')\]\u2019\u201d\u00bb]*$")
+OTHER_STOPS = "。！？।॥؟۔։።။"
+"""Those of scripts other than Latin, Greek and Cyrillic."""
+STOP = rf"[.!?\u2026{OTHER_STOPS}][\"')\]\u2019\u201d\u00bb」』）]*"
+_FINISHED = re.compile(rf"(?:{STOP}|[:：][\"')\]\u2019\u201d\u00bb]*)$")
 _MARKER = re.compile(r"([-*+\u2013\u2022]|\(?(\d{1,3}|[a-z]|[ivx]{2,4})[.)])\s")
 # No sentence ends in one of these, and few headings do.
 _UNFINISHED = re.compile(
@@ -15,8 +18,19 @@ _OPENER = re.compile(
     r"(The|An?|This|That|These|There|Then|It|We|He|She|They|You|My|Our|His|Her|But|In|If) [a-z]"
     r"|(Der|Die|Das|Eine?|Er|Es|Wir|Ich) "
 )
+_JOINING = re.compile(
+    r"(And|Or|Nor|So|Yet|For|Of|To|On|At|By|With|As|When|While|Where|Who|Its?|Their)\b"
+)
+_UNSPACED = re.compile(
+    "[\\u0e00-\\u0eff\\u1000-\\u109f\\u1780-\\u17ff\\u3040-\\u30ff\\u3400-\\u9fff]"
+)
 _WRAPPED_WIDTH = range(55, 121)
 _LONGEST_GREETING = 4
+
+
+def word_count(line: str) -> int:
+    """Where a script has no spaces, a word is about two characters."""
+    return len(line.split()) + (0 if line.isascii() else len(_UNSPACED.findall(line)) // 2)
 
 
 def runs_on(above: str, below: str) -> bool:
@@ -35,6 +49,14 @@ def runs_on(above: str, below: str) -> bool:
         return True
     # A full line broke before a name if the sentence then ends within a few words.
     return len(above) in _WRAPPED_WIDTH and bool(re.match(r"\S+( \S+)?[.!?,](\s|$)", below[:60]))
+
+
+def breaks_before_name(above: str, below: str) -> bool:
+    """A long line that ends in a plain word, above a capital that opens no sentence."""
+    words = above.split()
+    is_open = len(words) > _LONGEST_GREETING and words[-1].isalnum()
+    is_running = 2 * sum(map(str.islower, words)) > len(words)
+    return is_open and is_running and not (_OPENER.match(below) or _JOINING.match(below))
 
 
 def ends_without_stop(above: str, below: str, is_typed: bool) -> bool:

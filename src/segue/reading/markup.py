@@ -6,14 +6,18 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from importlib import import_module
+from pathlib import Path
 
 from segue.core.blocks import Block, Kind
 from segue.core.errors import SegueError
 from segue.core.limits import MAX_LINES
 from segue.reading.compression import without_compression
-from segue.reading.decoding import HEAD_BYTES, read_text
+from segue.reading.decoding import HEAD_BYTES, read_source
+from segue.reading.documents.includes import with_includes
 from segue.reading.documents.layout import plain_blocks
 from segue.reading.documents.markdown.signs import has_emphasis_only, holds_html, is_markdown
+from segue.reading.documents.nesting import naming
+from segue.reading.documents.passes import finished
 from segue.reading.model_output import UNFINISHED, answer_in, asides, blanked
 from segue.reading.record import Markup, ReadOptions, Record
 
@@ -24,6 +28,10 @@ _PARSERS = {
     "html": "html.blocks.html_blocks",
     "rst": "rst.rst_blocks",
     "latex": "latex.latex_blocks",
+    "asciidoc": "pandoc.reader.asciidoc_blocks",
+    "org": "pandoc.reader.org_blocks",
+    "typst": "pandoc.reader.typst_blocks",
+    "wikitext": "pandoc.reader.wikitext_blocks",
 }
 _DECLARED = re.compile(rb"<(?:meta[^>]+charset|\?xml[^>]+encoding)\s*=\s*[\"']?([\w-]+)", re.I)
 
@@ -46,7 +54,11 @@ def blocks_of(record: Record) -> Sequence[Block]:
 
 def _parsed(text: str, markup: Markup, record: Record) -> Sequence[Block]:
     if markup == "plain":
-        return [Block(text, end=len(text))] if record.split == "lines" else plain_blocks(text)
+        return (
+            [Block(text, end=len(text))]
+            if record.split == "lines"
+            else finished(plain_blocks(text))
+        )
     module, _, function = _PARSERS[markup].rpartition(".")
     blocks: list[Block] = getattr(import_module(f"segue.reading.documents.{module}"), function)(
         text
@@ -54,13 +66,13 @@ def _parsed(text: str, markup: Markup, record: Record) -> Sequence[Block]:
     if record.markup == "auto" and has_emphasis_only(text):
         # Typed text has _italics_ too, and still no way to mark a heading.
         guessed = {b.start: b for b in plain_blocks(text) if b.kind == Kind.HEADING}
-        return [
+        blocks = [
             replace(guessed[block.start], text=block.text)
             if block.start in guessed and guessed[block.start].end == block.end
             else block
             for block in blocks
         ]
-    return blocks
+    return finished(blocks)
 
 
 def markup_of(record: Record) -> Markup:
@@ -85,8 +97,10 @@ def markup_warnings(record: Record) -> tuple[str, ...]:
     spans = asides(text)
     if spans and spans[-1].reason == UNFINISHED:
         return ("the model's reasoning is never closed, so the text from its start on is left out",)
-    if record.markup != "auto" or record.blocks is not None or not holds_html(blanked(text, spans)):
-        return ()
+    if record.blocks is not None:
+        return record.warnings
+    if record.markup != "auto" or not holds_html(blanked(text, spans)):
+        return with_includes(text, record.markup, None).warnings
     return ("the text holds HTML tags; to read it as HTML, use --markup html (markup='html')",)
 
 
@@ -96,16 +110,20 @@ def document_record(
     """A whole file as one record. `markup` is what its name suggests."""
     markup = markup if options.markup == "auto" else options.markup
     head = stream.peek(HEAD_BYTES)[:HEAD_BYTES]
-    text = read_text(stream, name, _declared_encoding(head) if markup == "html" else None)
-    if head.startswith(codecs.BOM_UTF8) and not text.startswith("\ufeff"):
-        text = "\ufeff" + text  # offsets count it, as they do in a string
+    declared = _declared_encoding(head) if markup == "html" else None
+    text = read_source(stream, name, options.encoding or declared)
     record = Record(id=name, text=text, split=options.split, markup=markup)
     if markup_of(record) == "plain":
         return record
-    try:
-        return replace(record, blocks=tuple(blocks_of(record)))
-    except SegueError as error:
-        raise SegueError(str(error).replace("the text", name, 1)) from None
+    with naming(name):
+        if options.includes != "ignore":
+            file = Path(name) if options.includes == "read" else None
+            whole = with_includes(text, markup_of(record), file, options.encoding)
+            record = replace(record, **whole._asdict())
+        blocks = blocks_of(record)
+    # A fix's offsets would count in the joined text, and so fit none of the files.
+    blocks = [replace(block, fixable=False) for block in blocks] if record.parts else blocks
+    return replace(record, blocks=tuple(blocks))
 
 
 def read_markdown(stream: io.BufferedReader, name: str, options: ReadOptions) -> Iterator[Record]:
@@ -121,6 +139,8 @@ def _reader(markup: Markup) -> Callable[[io.BufferedReader, str, ReadOptions], I
 
 read_html, read_mdx = _reader("html"), _reader("mdx")
 read_rst, read_latex = _reader("rst"), _reader("latex")
+read_asciidoc, read_org = _reader("asciidoc"), _reader("org")
+read_typst, read_wikitext = _reader("typst"), _reader("wikitext")
 
 
 def _declared_encoding(head: bytes) -> str | None:

@@ -4,6 +4,7 @@ import os
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
@@ -104,6 +105,7 @@ def _is_visible(name: str) -> bool:
 
 def _read_file(file: str, options: ReadOptions, is_only: bool) -> Iterator[Record | BadRecord]:
     name = "stdin" if file == STDIN else file
+    options = options if file == STDIN else replace(options, includes="read")
     started = False
     try:
         with open(

@@ -17,7 +17,9 @@ def read_plain(stream: io.BufferedReader, name: str, options: ReadOptions) -> It
 def read_json_lines(
     stream: io.BufferedReader, name: str, options: ReadOptions
 ) -> Iterator[Record | BadRecord]:
-    for number, line in enumerate(without_fences(read_lines(stream, name)), start=1):
+    for number, line in enumerate(
+        without_fences(read_lines(stream, name, options.encoding)), start=1
+    ):
         if not line.strip():
             continue
         place = f"{name}:{number}"

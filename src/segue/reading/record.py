@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, get_args
 
-from segue.core.blocks import Block
+from segue.core.blocks import Block, Part
 from segue.core.document import Document
 from segue.core.errors import SegueError, check_choice
 from segue.reading.chat import (
@@ -21,12 +21,25 @@ from segue.reading.chat import (
     is_chat,
     turns_of,
 )
+from segue.reading.decoding import check_encoding
 from segue.reading.fields import find_content, find_field, kind_of
 from segue.reading.spacy_doc import document_from_doc
 from segue.reading.values import parse_cell
 
 Split = Literal["auto", "lines"]
-Markup = Literal["auto", "plain", "markdown", "mdx", "html", "rst", "latex"]
+Markup = Literal[
+    "auto",
+    "plain",
+    "markdown",
+    "mdx",
+    "html",
+    "rst",
+    "latex",
+    "asciidoc",
+    "org",
+    "typst",
+    "wikitext",
+]
 MARKUPS = get_args(Markup)
 _CHAT_AS_TEXT = re.compile(r"\s*\[\s*\{")
 
@@ -41,6 +54,14 @@ class ReadOptions:
     """Overrides what a file's name, or the start of standard input, suggests."""
     markup: Markup = "auto"
     every_turn: bool = False
+    encoding: str | None = None
+    """Of files that are not in Unicode. Without it, that is guessed."""
+    includes: Literal["warn", "read", "ignore"] = "warn"
+    """What becomes of the files that a document includes. Only a file on disk may `read` them."""
+
+    def __post_init__(self) -> None:
+        if self.encoding:
+            check_encoding(self.encoding)
 
 
 @dataclass(frozen=True)
@@ -71,6 +92,10 @@ class Record:
     """What `text` is written in."""
     blocks: tuple[Block, ...] | None = None
     """Those of `text`, if its reader has already found them."""
+    parts: tuple[Part, ...] = ()
+    """Where `text` comes from, if from several files or cells."""
+    warnings: tuple[str, ...] = ()
+    """What its reader has to say."""
     prompt: Prompt = ()
     """The turns that the text answers, oldest first."""
     turns: tuple[Turn, ...] = ()

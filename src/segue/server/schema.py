@@ -112,6 +112,7 @@ EXPLAIN_ROW = _object(
     offsets=_list(_list(_INTEGER)),
     paragraphs=_list(_INTEGER),
     positions=_list(_list(_INTEGER)),
+    parts=_list(_STRING),
     left_out=_list(
         _object(
             kind=_STRING, reason=_STRING, text=_STRING, offsets=_list(_INTEGER), before=_INTEGER

@@ -8,9 +8,9 @@ from itertools import islice
 from segue.batch.rows import Row
 from segue.core.errors import SegueError, SetupError
 from segue.progress import collected_warnings
+from segue.reading.editable import editable, plain_prose
 from segue.reading.formats import read_stream
 from segue.reading.record import ReadOptions, Record
-from segue.reading.typescript import editable, plain_prose
 from segue.server.answers import RequestData
 from segue.server.wording import for_writers
 

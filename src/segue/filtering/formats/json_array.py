@@ -25,7 +25,7 @@ def records(
 ) -> Iterator[tuple[int, Record | BadRecord]]:
     def value(element: str) -> Any:
         with suppress(SegueError):  # past a limit, it is reported as no object
-            return parsed(element, shard.path)
+            return parsed(element, shard.path, options.encoding)
 
     values = map(value, _elements(shard))
     return picked(enumerate(read_objects(values, shard.path, options), start=1), numbers)

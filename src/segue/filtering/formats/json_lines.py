@@ -28,7 +28,7 @@ def records(
     for number, line in picked(_lines(shard), numbers):
         place = f"{shard.path}:{number}"
         try:
-            yield number, read_fields(parsed(line, shard.path), place, options)
+            yield number, read_fields(parsed(line, shard.path, options.encoding), place, options)
         except SegueError as error:
             yield number, BadRecord(place, f"{place}: {error}")
 

@@ -16,13 +16,13 @@ _BETWEEN = re.compile(r"[ \t\r\n,:]*")
 _value_at = json.JSONDecoder(strict=False, parse_int=str).raw_decode
 
 
-def parsed(source: str, name: str) -> Any:
+def parsed(source: str, name: str, encoding: str | None = None) -> Any:
     """Sources here are bytes read as Latin-1, which gives each byte back unchanged."""
     data = source.encode("latin-1").strip()
     try:
         return parse_json(data.decode("utf-8-sig"))
     except UnicodeDecodeError:
-        return parse_json(decode(data, name))
+        return parse_json(decode(data, name, encoding))
 
 
 def spans(source: str, opening: int) -> Iterator[tuple[int, int]]:

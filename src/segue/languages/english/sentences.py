@@ -17,7 +17,20 @@ SENTENCE_RULES = SentenceRules(
     ),
     number_abbreviations=words(
         "no nos fig figs eq eqs vol ch sec art pp ca mar ref refs tab est "
-        "max min para chap sect suppl vols nr rm eqn thm"
+        "max min para chap sect suppl vols nr rm eqn thm "
+        "alg app appx lem prop def cor tbl lst secs eqns tabs chs cl subsec"
+    ),
+    citation=(
+        r"(?:[Ii]d|[Ii]bid)\. (?:at \W?\d|[§¶])"
+        r"|(?:Fed|Civ|Crim|Evid|Cir|Supp|App|Bankr|Proc|Stat|Pub|Reg|Regs|Const|Amend|amend|Cong"
+        r"|Sess|Rec|Res|Doc|Exec|Ann|Sup|Super|Mun|Cas|Rul|Treas|Pen|Bus|Gov't|Envtl|Comp|Cal|Del"
+        r"|Ill|Ind|Kan|Mass|Miss|Mont|Neb|Nev|Tex|Wash|Wis|Ala|Ark|Ga|La|Me|Mo|Pa|Va|So|Harv|Stan)"
+        r"\. ?(?:[\d§¶]|[A-Z][\w']{0,5}\.|[IVX]+[,.]|(?:Code|Law|Laws|Penal|Order|at|art|amend)\b)"
+    ),
+    after_subject=(
+        r" (?:\d[\d.]* )?(?:\w+ly |now |then |also |still |only |never |itself )?"
+        r"(?:[a-z]{2,}(?:[^su]s|ed)|is|was|has|had|did|can|cannot|could|will|would|may|must|should"
+        r"|made|took|gave|came|went|ran|found|became|rose|fell|and \w+ (?:are|were|have|both))\b"
     ),
     openers=words(
         "the a an this that these those he she it they we i you his her its their our my there "

@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from segue.core.errors import SetupError
+from segue.reading.editable import plain_prose
 from segue.reading.fields import find_field
 from segue.reading.record import BadRecord, Record, SourceDocument
-from segue.reading.typescript import plain_prose
 
 _DATE_IN_NAME = re.compile(
     r"(?<!\d)((?:19|20)\d\d)([-_.]?)(0[1-9]|1[0-2])\2(0[1-9]|[12]\d|3[01])(?!\d)"

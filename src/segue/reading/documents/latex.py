@@ -9,7 +9,7 @@ from typing import Any
 
 from pylatexenc import latexwalker
 from pylatexenc.latex2text import LatexNodes2Text
-from pylatexenc.macrospec import EnvironmentSpec, MacroSpec
+from pylatexenc.macrospec import MacroSpec
 
 from segue.core.blocks import Block, Kind
 from segue.progress import step, steps
@@ -17,16 +17,20 @@ from segue.reading.documents import latex_names as names
 from segue.reading.documents.lines import by_lines
 from segue.reading.documents.nesting import Nesting, check_size, too_deep
 from segue.reading.documents.offsets import Text, with_words_mended
+from segue.reading.documents.prose import names_a_work
 
 Node = Any
 
 _VERBATIM = "|".join(map(re.escape, names.VERBATIM))
+_GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]{0,99}\}){0,99}\}){0,200}\}"
 # Where TeX changes how it reads characters. Comments are matched only to be passed over.
 _RAW = re.compile(
     rf"""\\begin\{{({_VERBATIM})\}}(?P<body>.*?)(?=\\end\{{\1\}}|\Z)
+       | \\begin\{{(?!document)[\w*]+\}}
+         (?P<options>(?:\s?\[(?:[^\[\]{{}}]|{_GROUP}){{0,500}}\]|{_GROUP})+)
        | \\(?:url|href|path|lstinline)\{{(?P<address>[^{{}}\n]*)
        | (?P<skipped>\\iffalse\b.*?(?:\\fi\b|\\else\b|\Z))
-       | \\verb\*?([^\w\s])[^\n]{{0,300}}?\5 | \\. | %[^\n]*""",
+       | \\verb\*?([^\w\s])[^\n]{{0,300}}?\6 | \\. | %[^\n]*""",
     re.VERBOSE | re.DOTALL,
 )
 _DOCUMENT = re.compile(r"^[^%\n]*?\\begin\{document\}", re.MULTILINE)
@@ -35,8 +39,8 @@ _DEFINITION = re.compile(
     r"\{((?:[^{}#]|\{[^{}#]{0,200}\}){0,200})\}"
 )
 _PIECE = re.compile(r"(?P<gap>[ \t]*\r?\n[ \t]*\r?\n\s*)|(?P<space>\s+)|\S+(?: \S+)*")
+_MACRO = re.compile(r"\\([a-zA-Z]+) *")
 _CODE_OPTIONS = re.compile(r"\A(?:\[[^\]]*\])?(?:\{\w+\})?[ \t]*\r?\n")
-_BEFORE_NAMED_WORK = re.compile(r"(?:\A|[.!?]|\b(?:in|by|see|of|from|to|and))\s*\Z", re.I)
 _TO_TEXT = LatexNodes2Text(math_mode="text", strict_latex_spaces=True)
 
 logging.getLogger("pylatexenc").setLevel(logging.ERROR)  # it logs each fault that it mends
@@ -56,7 +60,6 @@ def _context() -> Any:
     context.add_context_category(
         "segue",
         macros=[MacroSpec(name, arguments) for name, arguments in names.ARGUMENTS.items()],
-        environments=[EnvironmentSpec(*pair) for pair in names.ENVIRONMENT_ARGUMENTS.items()],
         prepend=True,
     )
     return context
@@ -76,6 +79,8 @@ def _parse(text: str, start: int = 0) -> list[Node]:
 def _masked(match: re.Match[str]) -> str:
     if match["skipped"]:
         return "{".ljust(len(match[0]) - 1) + "}"
+    if options := match["options"]:  # only a length is kept, so that offsets hold
+        return match[0].removesuffix(options) + "{".ljust(len(options) - 1) + "}"
     raw = match["body"] or match["address"] or ""
     return match[0][: len(match[0]) - len(raw)] + "x" * len(raw)
 
@@ -89,6 +94,23 @@ def _plain(nodes: Sequence[Node]) -> str:
 
 def _arguments(node: Node) -> list[Node]:
     return [own for own in getattr(node.nodeargd, "argnlist", None) or () if own is not None]
+
+
+def _caption(node: Node) -> str:
+    captions = (own for own in node.nodelist or () if getattr(own, "macroname", "") == "caption")
+    return " ".join(_plain(_arguments(caption)[-1:]) for caption in captions)
+
+
+def _quantity(name: str, arguments: list[str]) -> str:
+    """As siunitx sets it, such as "2.4 kg" or "5 to 9 m/s"."""
+    has_unit = not name.startswith(("num", "ang"))
+    unit = arguments.pop() if has_unit and arguments else "\u00b0" * (name == "ang")
+    unit = _MACRO.sub(lambda macro: names.UNITS.get(macro[1], macro[1]), unit)
+    unit = re.sub(r"[.~]", " ", unit.strip())
+    numbers = (
+        " to ".join(arguments).replace(";", ", ").replace("\\pm", "\u00b1").replace("+-", "\u00b1")
+    )
+    return re.sub(r"[{}\\]", "", f"{numbers}{' ' * has_unit}{unit}").strip()
 
 
 class _Reading:
@@ -176,6 +198,8 @@ class _Reading:
         name, nesting = node.environmentname.rstrip("*"), self.nesting
         yield from self._flush()
         if kind := names.ENVIRONMENTS.get(name):
+            if kind == Kind.TABLE and (caption := _caption(node)):
+                yield self._whole(start, start, Kind.OMITTED, caption, "a caption")
             reason = f"the environment {name}" if kind == Kind.OMITTED else ""
             yield self._whole(start, end, kind, self._opaque_text(node, kind, start, end), reason)
             return
@@ -197,8 +221,7 @@ class _Reading:
             return _CODE_OPTIONS.sub("", body).rstrip()
         inner = [own for own in node.nodelist or () if own is not None]
         if kind == Kind.FIGURE:
-            captions = (own for own in inner if getattr(own, "macroname", "") == "caption")
-            return " ".join(_plain(_arguments(caption)[-1:]) for caption in captions)
+            return _caption(node)
         if kind != Kind.TABLE:
             return ""
         for own in inner:
@@ -241,11 +264,14 @@ class _Reading:
                 self.bold += [(size, text.size)] * (name == "textbf")
                 if name == "texttt" and not text.is_verbatim_after(size):
                     text.verbatim.append((size, text.size))
-        elif name in names.CITATIONS and not _BEFORE_NAMED_WORK.search(self.tail):
+        elif name in names.CITATIONS and not names_a_work(self.tail):
             self.text.drop_final_space()
         elif last and (name in names.CITATIONS or name in names.LITERALS):
             opens = last[0].pos + (name != "verb")
             self._add(self.source[opens : end - 1], opens, verbatim=True)
+        elif name in names.QUANTITIES:
+            groups = (self.source[own.pos : own.pos + own.len] for own in arguments)
+            self._add(_quantity(name, [own[1:-1] for own in groups if own[0] == "{"]), start, end)
         elif name in ("\\", "newline"):
             self._add("\n", start, end)
         elif name not in names.SILENT:

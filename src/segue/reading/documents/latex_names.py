@@ -31,19 +31,31 @@ STYLES = (
 CITATIONS = _all("*[[{", "cite citep parencite autocite footcite supercite citealp")
 LITERALS = (
     _all("*[[{", "citet textcite citeauthor citeyear newcite Citet")
-    | _all(
-        "*{", "ref eqref autoref cref Cref pageref nameref url path lstinline gls Gls ac acs acl"
-    )
+    | _all("*{", "ref eqref autoref Autoref cref Cref vref Vref pageref nameref subref labelcref")
+    | _all("*{", "url path lstinline gls Gls ac acs acl")
     | {"verb": ""}
 )
 """Their argument is a word of the sentence, and no LaTeX."""
+QUANTITIES = (
+    _all("[{", "num numlist si unit ang")
+    | _all("[{[{", "SI qty")
+    | _all("[{{", "numrange SIlist qtylist")
+    | _all("[{{{", "SIrange qtyrange")
+)
+_SYMBOLS = """pico p nano n micro µ milli m centi c deci d hecto h kilo k mega M giga G tera T
+    metre m meter m gram g kilogram kg tonne t litre L liter L second s minute min hour h day d
+    kelvin K degreeCelsius °C celsius °C degree ° radian rad mole mol ampere A volt V ohm Ω watt W
+    joule J newton N pascal Pa hertz Hz farad F tesla T electronvolt eV decibel dB byte B
+    percent % per / squared ² cubed ³"""
+UNITS = dict(zip(_SYMBOLS.split()[::2], _SYMBOLS.split()[1::2], strict=True))
+"""Any other unit reads as its name."""
 OMITTED_MACROS = (
     _all("a footnote", "footnote footnotetext endnote thanks marginpar")
     | _all("a comment", "todo")
     | _all("a caption", "caption")
     | _all("the title page", "title subtitle author date affiliation institute address email")
     | _all("keywords", "keywords")
-    | _all("another file, which is not read", "input include subfile")
+    | _all("another file", "input include subfile")
 )
 OPAQUE_MACROS = {"includegraphics": Kind.FIGURE, "lstinputlisting": Kind.CODE}
 SILENT = (
@@ -67,6 +79,7 @@ ARGUMENTS = (
     | _all("[{", " ".join([*OMITTED_MACROS, *OPAQUE_MACROS]))
     | STYLES
     | CITATIONS
+    | QUANTITIES
     | {name: arguments for name, arguments in LITERALS.items() if arguments}
     | SILENT
 )
@@ -82,8 +95,3 @@ ENVIRONMENTS = (
 )
 LISTS = ("itemize", "enumerate", "description", "compactitem", "compactenum")
 QUOTATIONS = ("quote", "quotation", "verse", "displayquote")
-ENVIRONMENT_ARGUMENTS = (
-    _all("[", " ".join(LISTS) + " theorem lemma proof definition corollary proposition example")
-    | _all("[{", "minipage tabular longtable")
-    | _all("{", "multicols spacing otherlanguage")
-)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from segue.core.blocks import HARD_STOP, Block, Kind, Span
 from segue.progress import steps
-from segue.reading.line_breaks import ends_without_stop, runs_on
+from segue.reading.line_breaks import OTHER_STOPS, ends_without_stop, runs_on, word_count
 
 BULLET = re.compile(r"[-*+\u2013\u2022\u2023\u25aa\u25cf\u25e6\u00b7\uf0b7]\s+(?=\S)")
 NUMBER = re.compile(r"\(?(\d{1,3}|[a-z])[.)]\s+(?=\S)")
@@ -21,13 +21,14 @@ _LINE = re.compile(r"([^\r\n\f\x85\u2028\u2029]*)(?:\r{0,3}\n|[\r\f\x85\u2028\u2
 _CONTENT = re.compile(r"[^\s\ufeff\u200b](?:.*[^\s\ufeff\u200b])?")
 _HASH_HEADING = re.compile(r"(#{1,6})\s+")
 _RULE = re.compile(r"[-=_*~#\s]{3,}")
-_CLOSERS = "\"')]*_`\u2019\u201d\u201c\u00bb\u00ab \u00a0"
-_STOPS = tuple(".!?\u2026\u3002\uff01\uff1f")
-_PAUSES = tuple(",;:-\u2013\u2014")
+_CLOSERS = "\"')]*_`\u2019\u201d\u201c\u00bb\u00ab \u00a0」』）"
+_STOPS = tuple(".!?\u2026" + OTHER_STOPS)
+_PAUSES = tuple(",;:-\u2013\u2014，、：；،؛")
 _STOP_THEN_MARKS = re.compile(
     rf"(?:[.!?\u2026][\"')\u2019\u201d]*(?:\s?\[[\w\s,\u2013-]+\]|[{RAISED_DIGITS}*\u2020\u2021"
     rf"\s{EMOJI}]|[:;]-?[()DP])+|[^\W\d]{{3}}[.!?]\d{{1,2}})$"
 )
+_INNER_STOP = re.compile(rf"[^\W\dA-Z]{{3}}[.!?]\s+[^\W\da-z]|[{OTHER_STOPS}]\s*\w")
 _CLAUSE = re.compile(
     r"^(?:I|We|He|She|They|It|You|There|Nobody|Everyone|Please|Thanks?|See you|But|And|So|Then)\b"
     r"|\b(?:is|are|was|were|has|have|had|will|would|could|should|did|me|us|him|them|[a-z]+n't)\b"
@@ -155,7 +156,7 @@ def _headings(chunk: list[_Line], is_first: bool, is_last: bool) -> set[_Line]:
 
 
 def _is_unpunctuated(line: str) -> bool:
-    is_short = len(line.split(maxsplit=_MAX_HEADING_WORDS)) <= _MAX_HEADING_WORDS
+    is_short = word_count(line[:1000]) <= _MAX_HEADING_WORDS
     return is_short and not line.rstrip(_CLOSERS).endswith(_PAUSES) and not ends_sentence(line)
 
 
@@ -169,7 +170,7 @@ def _looks_like_heading(line: str, is_title: bool) -> bool:
     )
     if is_title or is_title_case or _QUESTION_WORD.match(line):
         return True
-    return len(words) <= _MAX_SENTENCE_CASE_WORDS and not _CLAUSE.search(line)
+    return word_count(line) <= _MAX_SENTENCE_CASE_WORDS and not _CLAUSE.search(line)
 
 
 def _has_one_paragraph_a_line(lines: list[_Line]) -> bool:
@@ -177,9 +178,8 @@ def _has_one_paragraph_a_line(lines: list[_Line]) -> bool:
     return (
         len(lines) > 1
         and all(ends_sentence(line.text) or line.text.endswith(":") for line in lines[:-1])
-        and any(len(line.text) > _WIDEST_WRAP for line in lines)
-        and 2 * sum(bool(re.search(r"[a-z]{3}[.!?]\s+[A-Z]", line.text)) for line in lines)
-        >= len(lines)
+        and any(len(line.text) > _WIDEST_WRAP or word_count(line.text) > 30 for line in lines)
+        and 2 * sum(bool(_INNER_STOP.search(line.text)) for line in lines) >= len(lines)
     )
 
 

@@ -8,11 +8,14 @@ from segue.core.blocks import HARD_STOP, Block, Kind, Span
 from segue.reading.documents.layout import breaks_early, ends_sentence, find_lines
 from segue.reading.documents.offsets import slices
 from segue.reading.documents.prose import could_be_heading
+from segue.reading.line_breaks import breaks_before_name
 
 _TYPED_BULLET = re.compile(r"[\u2022\u2023\u25aa\u25cf\u25e6\u00b7\uf0b7]\s*(?=\S)")
 _RUNS_ON = re.compile(
     r"(?:[,;(-]|\b(?:a|an|the|of|in|on|at|to|by|for|from|with|and|or|as|is|are|that|see))\Z"
 )
+_WRAPPED_SHARE = 0.4
+"""Of the longest line. A shorter one was not wrapped, not even by hand."""
 _TRAILING = " \t:\uff1a"
 
 
@@ -29,7 +32,7 @@ def by_lines(block: Block, bold: Sequence[Span], level: int) -> Iterator[Block]:
     texts = [text[start:end] for start, end in lines]
     # Markup counts towards the width at which an editor wraps.
     widths = [block.source_of(end - 1)[1] - block.source_of(start)[0] for start, end in lines]
-    width = max(widths, default=0)
+    width, longest = max(widths, default=0), max(map(len, texts), default=0)
     parts: list[tuple[Block, int, int]] = []
     characters = list(text)
     for index, ((start, end), line) in enumerate(zip(lines, texts, strict=True)):
@@ -54,6 +57,8 @@ def by_lines(block: Block, bold: Sequence[Span], level: int) -> Iterator[Block]:
             is_label = label_end > 0 and ":" in text[label_end - 1 : label_end + 1]
             after_label = bold_ends.get(lines[index - 1][0], 0) >= lines[index - 1][1] - 1
             is_early = breaks_early(previous.ljust(widths[index - 1]), line, width)
+            if is_early and ends_sentence(text) and len(previous) > _WRAPPED_SHARE * longest:
+                is_early = not breaks_before_name(previous, line)
             is_apart = is_label or is_early or (after_label and not line[0].islower())
             if is_apart and not _RUNS_ON.search(previous[-6:]):
                 characters[start - 1] = HARD_STOP

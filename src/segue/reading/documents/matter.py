@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 from statistics import fmean
 
 from segue.core.blocks import Block, Kind
+from segue.progress import steps
 
 _REFERENCES = re.compile(
     r"([\dIVX]{1,4}\.? )?(references?( list| cited| and notes)?|(selected )?bibliography|sources"
@@ -33,15 +35,15 @@ def without_references(blocks: list[Block]) -> Iterator[Block]:
     """A section that is headed so and cites sources, and entries whose form gives them away."""
     for _, section in groupby(zip(_section_numbers(blocks), blocks, strict=True), lambda n: n[0]):
         head, *rest = (block for _, block in section)
-        entries = " ".join(block.text for block in rest if block.is_prose)
-        is_list = _heads_references(head) and _cites(entries)
+        entries = (block.text for block in rest if block.is_prose)
+        is_list = _heads_references(head) and _cites(" ".join(entries))
         if is_list and head.is_prose:
-            head = Block(head.text, Kind.HEADING, level=1)
-        for block in (head, *rest):
+            head = replace(head, kind=Kind.HEADING, level=1)
+        for block in steps((head, *rest)):
             is_entry = block.is_prose and (
                 _is_entry(block.text) or (is_list and not _is_passage(block.text))
             )
-            yield Block(block.text, Kind.OMITTED, reason="a reference") if is_entry else block
+            yield replace(block, kind=Kind.OMITTED, reason="a reference") if is_entry else block
 
 
 def heads_references(text: str) -> bool:

@@ -1,5 +1,7 @@
 """Where a reader stands among lists, quotations, boxes and sections."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from segue.core.blocks import Block, Kind
@@ -77,6 +79,15 @@ def as_number(typed: str, default: int) -> int:
 
 def too_deep(limit: int = MAX_NESTING) -> SegueError:
     return SegueError(f"the text is nested over the limit of {limit:,} levels")
+
+
+@contextmanager
+def naming(file: str) -> Iterator[None]:
+    """A parser's errors speak of "the text", which is here a file."""
+    try:
+        yield
+    except SegueError as error:
+        raise type(error)(str(error).replace("the text", file, 1)) from None
 
 
 def check_size(source: str) -> None:

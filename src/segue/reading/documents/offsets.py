@@ -56,6 +56,10 @@ class Text:
     def __str__(self) -> str:
         return "".join(self._pieces)
 
+    @property
+    def runs(self) -> tuple[Run, ...]:
+        return tuple(self._runs)
+
     def add(self, piece: str, start: int, end: int | None = None) -> None:
         """Without an `end`, the piece is spelled in the source as it is shown."""
         if not piece:
@@ -76,8 +80,12 @@ class Text:
 
     def drop_final_space(self) -> None:
         """Before something that is not shown, such as a citation."""
-        if self._pieces[-1:] == [" "]:
-            self._pieces.pop()
+        if (
+            self._pieces
+            and self._pieces[-1].endswith(" ")
+            and not self.is_verbatim_after(self.size - 1)
+        ):
+            self._pieces[-1:] = filter(None, [self._pieces[-1][:-1]])
             self.size -= 1
             at, start, end = self._runs.pop()
             if at < self.size:
@@ -102,7 +110,7 @@ class Text:
         whole = replace(
             like,
             text=text,
-            runs=tuple(self._runs),
+            runs=self.runs,
             verbatim=tuple(self.verbatim),
             # After `<b>One. </b>`, the closing tag stands before the next sentence.
             styled=_merged(
@@ -132,16 +140,33 @@ def cut(block: Block, kept: Sequence[Span]) -> Block:
             start, end = block.source_of(first)[0], block.source_of(last - 1)[1]
             text.add(block.text[first:last], start, end)
             first = last
-    placed = text._runs
+    placed = text.runs
     return replace(
         block,
         text=str(text),
-        runs=tuple(placed),
+        runs=placed,
         start=placed[0].start if placed else block.start,
         end=placed[-1].end if placed else block.start,
         verbatim=_moved(block.verbatim, kept),
         styled=_moved(block.styled, kept),
     )
+
+
+def joined(blocks: Sequence[Block]) -> Block:
+    """One block, like the first, with a space for what stands between two."""
+    text, runs, verbatim, styled = "", list[Run](), list[Span](), list[Span]()
+    for block in blocks:
+        if runs:
+            runs.append(Run(len(text), min(runs[-1].end, block.start), block.start))
+            text += " "
+        size = len(text)
+        own = block.runs or (Run(0, block.start, block.end),)
+        runs += [run._replace(at=run.at + size) for run in own]
+        verbatim += [(start + size, end + size) for start, end in block.verbatim]
+        styled += [(start + size, end + size) for start, end in block.styled]
+        text += block.text
+    whole = replace(blocks[0], text=text, end=blocks[-1].end, runs=tuple(runs), fixable=False)
+    return replace(whole, verbatim=tuple(verbatim), styled=tuple(styled))
 
 
 def slices(block: Block, spans: Iterable[Span]) -> Iterator[Block]:

@@ -8,12 +8,14 @@ from segue.core.blocks import HARD_STOP, Block, Kind, Span
 from segue.core.limits import MAX_DOCUMENT_CHARACTERS
 from segue.progress import steps
 from segue.reading.decoding import too_long
+from segue.reading.line_breaks import STOP, word_count
 from segue.reading.record import ReadOptions, Record
 
 CAPTION = re.compile(r"(figure|fig\.|table|listing|abbildung|tabelle) ?[\d.]*\d ?[.:|]", re.I)
 MONOSPACE = re.compile(r"mono(?!type)|courier|consolas|menlo|monaco|cmtt|sftt|typewriter", re.I)
 CLOSING_MARKS = tuple('.,;:!?"\u201d')
-_STOP = re.compile(r"[.!?\u2026][\"')\]\u2019\u201d\u00bb]*\s*$")
+_STOP = re.compile(rf"{STOP}\s*$")
+_BEFORE_NAMED_WORK = re.compile(r"(?:\A|[.!?]|\b(?:in|by|see|of|from|to|and))\s*\Z", re.I)
 _MAX_HEADING_WORDS = 20
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _BROKEN_WORD = re.compile(r"(?<![\w-])([\w-]*\w)([-\u2010\u00ad]) *\n\s*(?=(\w+(?:-\w)?))")
@@ -51,10 +53,17 @@ def ends_sentence(text: str) -> bool:
     return bool(_STOP.search(text[-20:]))
 
 
+def names_a_work(before: str) -> bool:
+    """Whether a citation after this text is a word of its sentence, as in "shown by [3]"."""
+    return bool(_BEFORE_NAMED_WORK.search(before))
+
+
 def could_be_heading(text: str) -> bool:
     """For text that is set large or bold. A question can head a section, too."""
-    words = len(text.split())
-    return words <= _MAX_HEADING_WORDS and (words <= 3 or not text.rstrip().endswith("."))
+    words = word_count(text)
+    return words <= _MAX_HEADING_WORDS and (
+        words <= 3 or not text.rstrip().endswith((".", *"。।۔։።။"))
+    )
 
 
 def join_broken_words(texts: Sequence[str]) -> list[str]:

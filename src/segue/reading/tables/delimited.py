@@ -18,6 +18,7 @@ from segue.reading.tables.header import column_key, filled_cells, find_header, t
 _SEPARATORS = ",;\t|"
 _ONE_COLUMN = "\0"
 _DECLARED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+_INCHES = re.compile(r'\d"\s*$')
 _MOST_REREAD_LINES = 1_000_000
 
 
@@ -25,7 +26,7 @@ def read_delimited(
     stream: io.BufferedReader, name: str, options: ReadOptions
 ) -> Iterator[Record | BadRecord]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT_CHARACTERS))
-    lines = without_fences(read_lines(stream, name))
+    lines = without_fences(read_lines(stream, name, options.encoding))
     head = list(islice(lines, 2 * SAMPLE_ROWS))
     if declared := _DECLARED.fullmatch(head[0] if head else ""):
         separator, head[0] = declared[1], "\n"
@@ -55,7 +56,7 @@ def _rows(lines: Iterable[str], separator: str, name: str) -> Iterator[Row | Bad
     numbered = enumerate(lines, start=1)
     again: deque[tuple[int, str]] = deque()
     taken: list[tuple[int, str]] = []
-    reread = 0
+    reread = width = 0
 
     def feed() -> Iterator[str]:
         while item := (again.popleft() if again else next(numbered, None)):
@@ -67,9 +68,10 @@ def _rows(lines: Iterable[str], separator: str, name: str) -> Iterator[Row | Bad
             for cells in csv.reader(
                 feed(), delimiter=separator, strict=True, skipinitialspace=True
             ):
-                if len(taken) > 1 and _are_whole_rows(taken, separator, len(cells)):
+                if len(taken) > 1 and _are_whole_rows(taken, separator, width or len(cells)):
                     raise csv.Error
                 if cells:
+                    width = len(cells)
                     yield _row(f"{name}:{taken[0][0]}", cells)
                 taken.clear()
             return
@@ -88,12 +90,12 @@ def _row(place: str, cells: list[str]) -> Row:
 
 def _are_whole_rows(lines: list[tuple[int, str]], separator: str, width: int) -> bool:
     """In a file with no quoting, the quotation marks of two rows can pass for one cell's."""
-    rows = (line.split(separator) for _, line in lines if line.strip())
-    return (
-        separator in "\t|"
-        and width > 1
-        and all(len(row) == width and any(" " in c.strip(' "\r\n') for c in row) for row in rows)
-    )
+    rows = [line.split(separator) for _, line in lines if line.strip()]
+    if separator not in ("\t", "|", _ONE_COLUMN) or any(len(row) != width for row in rows):
+        return False
+    if width == 1:
+        return bool(_INCHES.search(lines[-1][1]))
+    return all(any(" " in cell.strip(' "\r\n') for cell in row) for row in rows)
 
 
 def _loose_row(line: str, separator: str, place: str, cause: str) -> Row | BadRecord:

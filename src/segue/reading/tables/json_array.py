@@ -28,7 +28,7 @@ def read_json(
         yield from read_json_lines(stream, name, options)
         return
     data = read_bytes(stream, name)
-    text = decode(data, name).strip()
+    text = decode(data, name, options.encoding).strip()
     if text.startswith("```"):
         text = "".join(without_fences(io.StringIO(text, newline="")))
     try:

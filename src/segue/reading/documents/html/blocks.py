@@ -21,6 +21,9 @@ _CODE_TAGS = ("code", "kbd", "samp", "tt")
 _BOLD_TAGS = ("b", "strong")
 _BOX = "an element"
 _BOX_NAMES = re.compile(r"\b(?:admonition|alert|callout|note|tip|warning|tab|tabbed|tabpanel)\b")
+_BOLD_CLASS = re.compile(r"\.(c\d+)\{[^{}]*font-weight:700")  # as Google Docs writes it
+_DISPLAYED = re.compile(r"(?i)display|block|true")
+_DELIMITERS = re.compile(r"\\[()\[\]]|^\$+|\$+$|[\u2061-\u2064]")
 _BREAK = "\u2028"
 _TWO_BREAKS = re.compile(rf"{_BREAK}[^\S{_BREAK}]*{_BREAK}\s*")
 _LOOSE_BREAK = re.compile(r"(?<![-\u2010\u00ad])\n")
@@ -40,7 +43,7 @@ def fragment_blocks(source: str, offset: int, nesting: Nesting) -> list[Block]:
 class _Walk:
     def __init__(self, page: Page, content: Content, nesting: Nesting, offset: int) -> None:
         self.page, self.content, self.nesting, self.offset = page, content, nesting, offset
-        self.holders = [page.root]
+        self.holders, self.bold_classes = [page.root], set(_BOLD_CLASS.findall(page.source))
         self.cursor = offset
         """The end of the last text that was met."""
         self._start_block()
@@ -48,7 +51,7 @@ class _Walk:
     def _start_block(self) -> None:
         self.text, self.bold, self.images = Text(), list[Span](), list[str]()
         self.opened: dict[Element, int] = {}
-        self.has_own_words = False
+        self.has_own_words, self.formulas = False, 0
 
     def blocks(self) -> Iterator[Block]:
         links, skipped = 0, None
@@ -100,7 +103,9 @@ class _Walk:
         elif (start := self.opened.pop(element, None)) is not None:
             span = start, self.text.size
             self.text.styled.append(span)
-            if tag in _BOLD_TAGS:
+            if tag in _BOLD_TAGS or not self.bold_classes.isdisjoint(
+                element.get("class", "").split()
+            ):
                 self.bold.append(span)
             elif tag in _CODE_TAGS and not self.text.is_verbatim_after(start):
                 self.text.verbatim.append(span)
@@ -118,12 +123,15 @@ class _Walk:
 
     def _flush(self) -> Iterator[Block]:
         text, bold, images, has_own_words = self.text, self.bold, self.images, self.has_own_words
+        formulas = self.formulas
         if text.size or images:
             self._start_block()
         shown = str(text)
         if not any(map(str.isalnum, shown)):
             if images:
                 yield self._empty(" ".join(images), Kind.FIGURE)
+        elif formulas and formulas == sum(map(str.isalnum, shown)):
+            yield replace(text.block(Block("", Kind.MATH, depth=self.nesting.depth)), runs=())
         elif reason := self.content.why_no_prose(shown, self.holders[-1], not has_own_words):
             block = text.block(Block("", Kind.OMITTED, reason=reason))
             yield replace(block, text=" ".join(shown.split()), runs=(), styled=(), verbatim=())
@@ -158,6 +166,9 @@ class _Walk:
         if kind == Kind.PARAGRAPH:
             yield from self._preformatted(spans)
             return
+        if kind == Kind.MATH:
+            yield from self._formula(element, spans)
+            return
         if kind == Kind.TABLE:
             rows = (row.iterchildren("td", "th") for row in element.iter("tr"))
             text = "\n".join(" | ".join(map(self._words, cells)) for cells in rows)
@@ -177,9 +188,29 @@ class _Walk:
         if kind == Kind.OMITTED or element.tag in BLOCK_TAGS:
             yield from [block] if text or kind not in (Kind.OMITTED, Kind.HEADING) else []
 
+    def _formula(self, element: Element, spans: list[Span]) -> Iterator[Block]:
+        """A page may hold it as MathML, as TeX, as styled letters and as a picture. One is read."""
+        math = next(element.iter("math"), element)
+        pictures = (picture.get("alt", "") for picture in element.iter("img"))
+        text = self._words(math) or element.get("aria-label") or next(pictures, "")
+        text = _DELIMITERS.sub("", text).strip() or "(formula)"
+        start, end = (spans[0][0], spans[-1][1]) if spans else (self.cursor - self.offset,) * 2
+        start, self.cursor = self.offset + start, self.offset + end
+        marks = (element.get("class", ""), element.get("display", ""), math.get("display", ""))
+        if element.tag in BLOCK_TAGS or _DISPLAYED.search(" ".join(marks)):
+            yield from self._flush()
+            yield replace(self._empty(text, Kind.MATH), start=start)
+        else:
+            self.text.add_verbatim(text, start, self.cursor)
+            self.formulas += sum(map(str.isalnum, text))
+
     def _words(self, element: Element) -> str:
         parts = []
-        for event, inner in steps(etree.iterwalk(element, events=("start", "end"))):
+        walker = etree.iterwalk(element, events=("start", "end"))
+        for event, inner in steps(walker):
+            if event == "start" and inner is not element and _is_second_form(inner):
+                walker.skip_subtree()
+                continue
             parts.append(" " * (inner.tag in BLOCK_TAGS or inner.tag == "br"))
             if event == "start" or inner is not element:
                 parts.append(self.page.spelled(inner.text if event == "start" else inner.tail))
@@ -195,6 +226,10 @@ class _Walk:
         parts = slices(whole, [(block.start, block.end) for block in found])
         for like, part in zip(found, parts, strict=True):
             yield replace(like, runs=part.runs, start=part.start, end=part.end)
+
+
+def _is_second_form(element: Element) -> bool:
+    return element.tag.startswith("annotation") or element.get("class") == "katex-html"
 
 
 def _is_box(element: Element) -> bool:

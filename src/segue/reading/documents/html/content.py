@@ -11,6 +11,7 @@ from segue.progress import steps
 from segue.reading.documents.html.tree import Element, Page
 from segue.reading.documents.layout import ends_sentence
 from segue.reading.documents.prose import CLOSING_MARKS
+from segue.reading.line_breaks import OTHER_STOPS
 
 
 def _any_of(names: str) -> re.Pattern[str]:
@@ -46,8 +47,8 @@ _FURNITURE_ROLES = _any_of(
 )
 _FURNITURE_NAMES = _any_of(
     r"((site|page|main|top)[-_]?)?(nav|navbar|navigation|menu|header|footer|sidebar) "
-    r"breadcrumbs? toc cookies?[-_]?(?!s$|policy).+ skip-link sr-only visually-hidden caption byline "
-    r"references? reflist navbox hatnote mw-editsection page-?num(ber)? admonition-title "
+    r"breadcrumbs? toc cookies?[-_]?(?!s$|policy).+ skip-link sr-only visually-hidden caption "
+    r"byline references? reflist navbox hatnote mw-editsection page-?num(ber)? admonition-title "
     r"(sub)?title Mso(Title|Subtitle|Caption|Toc.*|Header|Footer)"
 )
 # Any word of a class, such as `post-shareButtons`.
@@ -68,6 +69,9 @@ _LEAST_SHARE_OF_PART = 0.05
 _TEXT_TAGS = _HEADINGS | _set("p div blockquote br em i b strong span code sub sup")
 _MAX_LABEL_WORDS = 12
 _NOTES = _any_of(r"(foot|end)notes?([-_].*)? Mso(Foot|End)note.*")
+# Google Docs, Word and LibreOffice name no note or comment, but each links back to its mark.
+_BACK_LINK = re.compile(r"#(ftnt_ref|cmnt_ref|_ftnref|_ednref|_msoanchor|sd(foot|end)note\d+anc)")
+_FORMULAS = re.compile(r"(?<!\S)(katex(-display)?|MathJax(_\w+)?|mwe-math-element|math)(?!\S)")
 _COMMENTS = _any_of(
     r"(.*[-_])?comments?([-_]?(list|area|section|thread|wrap(per)?|container|block|body|\d+))? "
     r"disqus([-_].*)? dsq-.* respond replies commento utterances giscus"
@@ -76,7 +80,7 @@ _STATES = re.compile(r"(has|with|no|show|allow|enable|tag|category)[-_]", re.IGN
 _CODE_NAMES = re.compile(r"code|highlight|lang|source|syntax|pretty|console|literal", re.I)
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|mso-list\s*:\s*ignore", re.I)
 _NOTE_MARK = re.compile(r"\[\w{1,3}\]|\[citation needed\]|[*\u2020\u2021]")
-_SENTENCE_END = re.compile(r"[^\W\d]{2}[.!?\u3002]")
+_SENTENCE_END = re.compile(rf"[^\W\d]{{2}}[.!?]|[{OTHER_STOPS}]")
 _CODE_SIGNS = re.compile(r"[={}_\\$|#]|;\s*\n|\w\(")
 
 
@@ -89,6 +93,12 @@ class Whole(NamedTuple):
 
 def _omitted(reason: str) -> Whole:
     return Whole(Kind.OMITTED, reason)
+
+
+def _opens_with_back_link(element: Element) -> bool:
+    first = element[0] if element.tag == "div" and len(element) else element
+    link = first[0] if first.tag == "p" and len(first) else first
+    return link.tag == "a" and bool(_BACK_LINK.match(link.get("href", "")))
 
 
 class Content:
@@ -214,11 +224,15 @@ class Content:
             return _omitted("not shown as text")
         if _HIDDEN.search(element.get("style", "")):
             return _omitted("not shown as text")
+        if "MathJax_Preview" in element.get("class", ""):
+            return _omitted("not shown as text")
         if element.getparent() in self._around:
             is_title = element is self._title
             return Whole(Kind.HEADING) if is_title else _omitted("outside the page's main text")
         if tag in ("sup", "a") and self._is_note_mark(element):
             return _omitted("a note's mark")
+        if tag in ("math", "mjx-container") or _FORMULAS.search(element.get("class", "")):
+            return Whole(Kind.MATH)
         if reason := self._furniture(element, role):
             return _omitted(reason)
         if tag in _HEADINGS or role == "heading":
@@ -238,7 +252,7 @@ class Content:
             starts = ("footnote", "msofootnote", "sr-only", "headerlink", "screen-reader")
             is_mark = role == "doc-noteref" or any(n.lower().startswith(starts) for n in names)
             return "a note's mark" if is_mark else None
-        if any(map(_NOTES.fullmatch, names)):
+        if any(map(_NOTES.fullmatch, names)) or _opens_with_back_link(element):
             return "a footnote"
         if any(_COMMENTS.fullmatch(name) and not _STATES.match(name) for name in names):
             return "readers' comments" if self._share(element) < 1 else None

@@ -24,6 +24,9 @@ _NOT_TEXT = re.compile(
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
 _CLOSING = re.compile(r"</(body|html)\s*>", re.IGNORECASE)
+# MathJax 2 keeps a formula in a script, and in a saved page also beside it.
+_TEX = re.compile(r"<script[^>]*math/tex(;\s*mode=display)?[^>]*>([^<]*(?:<(?!/)[^<]*)*)</", re.I)
+_TYPESET = re.compile(r'id="MathJax-Element-\d+-Frame"')
 _TOKEN = re.compile(r"\ue000(\d+)-(\d+);")
 _VISIBLE = re.compile(r"[^ \t\r\n\f\ufeff]")
 
@@ -33,12 +36,15 @@ class Page:
 
     def __init__(self, source: str) -> None:
         self.source = source
-        pieces, start = [], 0
+        pieces, start, is_typeset = [], 0, bool(_TYPESET.search(source))
         for tag in steps(_NOT_TEXT.finditer(source)):
             pieces.append(self._token(start, tag.start()))
             # Browsers read on past the closing tags; libxml2 would stop there.
             if not tag.lastindex and tag[0][1] not in "!?" and not _CLOSING.match(tag[0]):
                 pieces.append(tag[0].replace("\ue000", ""))
+            elif not is_typeset and (tex := _TEX.match(tag[0])):
+                formula = self._token(tag.start() + tex.start(2), tag.start() + tex.end(2))
+                pieces.append(f'<span class="math {"display" * bool(tex[1])}">{formula}</span>')
             start = tag.end()
         pieces.append(self._token(start, len(source)))
         parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)

@@ -88,16 +88,18 @@ class _Reading:
                 case "inline":
                     yield from self._inline(token, None)
                 case "fence" | "code_block":
-                    kind = Kind.MATH if token.info.strip() in ("math", "{math}") else Kind.CODE
+                    kind = Kind.MATH if token.info.strip() == "math" else Kind.CODE
                     yield self._whole(token, kind, token.content.rstrip("\n"))
                 case "table_open":
                     yield self._whole(token, Kind.TABLE, self._table(_within(token, tokens)))
+                case "pandoc_table":
+                    yield self._whole(token, Kind.TABLE, token.content)
                 case "hr":
                     yield self._whole(token, Kind.RULE, "")
                 case "footnote_reference_open":
                     text = " ".join(inner.content for inner in _within(token, tokens)).strip()
                     yield replace(self._whole(token, Kind.OMITTED, text), reason="a footnote")
-                case "left_out" if token.meta["kind"] != Kind.TABLE:
+                case "left_out" if not self.source.startswith("<table", self._span(token)[0]):
                     block = self._whole(token, token.meta["kind"], None)
                     if block.kind == Kind.OMITTED and token.meta["reason"] in MARKERS:
                         self.tags.follow(block.text)

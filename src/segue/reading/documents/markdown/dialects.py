@@ -28,13 +28,33 @@ MARKERS = ("an admonition's marker", "a component's tag", "a template tag")
 _ADMONITIONS = (
     "note|tip|hint|warning|caution|danger|important|attention|error|seealso|admonition|dropdown"
     "|card|tab-item|tab-set|topic|sidebar|margin|epigraph|versionadded|versionchanged|deprecated"
+    r"|grid|grid-item(?:-card)?|exercise|solution|prf:(?!algorithm)\w+"
 )
 _LINE_END = r"[ \t]*(?=\n|\Z)"
 _INDENTING = re.compile(r'(?:!!!|\?\?\?\+?) *[a-zA-Z][\w -]*(?:".*")? *$|===[!+]? +".*" *$')
 _UNCLOSED_TAG = re.compile(rf"<({SHOWN_AS_TEXT}|pre)>? +\w", re.IGNORECASE)
 _PROSE_FENCE = re.compile(rf"(`{{3,}}|~{{3,}}) *\{{(?:{_ADMONITIONS})\}}")
 _WRAPPER = re.compile(r"```(?:markdown|md) *\n", re.IGNORECASE)
-_OPTION = re.compile(r":[\w-]+:( |$)")
+_OPTIONS = r"(?:(?:\n[ \t]*:[\w-]+:(?: [^\n]*|(?=\n)))+|\n[ \t]*---\n(?:[^\n]+\n){1,30}?[ \t]*---)?"
+"""Of a MyST directive, in either form."""
+_DIRECTIVES = {
+    "figure|figure-md|image|video": Kind.FIGURE,
+    "table|list-table|csv-table": Kind.TABLE,
+    "math": Kind.MATH,
+    "toctree|bibliography|contents|index|todo": Kind.OMITTED,
+}
+_CODE_DIRECTIVES = "mermaid|code|code-block|code-cell|sourcecode|literalinclude|eval-rst|raw"
+_FENCE = rf"\n[ \t]*(?::::+|```+){_LINE_END}"
+_RULES = r"-{2,}(?: +-{2,})+ *\n"
+_FILLED_LINE = r"[ \t]*\S[^\n]*(?:\n|\Z)"
+# Pandoc's tables: in a grid, simple, and with rows of several lines.
+_TABLE = re.compile(
+    rf"""\+[-=:+]{{2,}}\+[ ]*\n (?:[ \t]*[|+][^\n]*(?:\n|\Z))+
+       | (?:-{{3,}}[ ]*\n(?:{_FILLED_LINE}){{1,4}}?[ ]*)? {_RULES.replace(" ", "[ ]")}
+         {_FILLED_LINE} (?:[^\n]*\n){{0,500}}? [ ]*--[- ]*(?=\n[ ]*\n|\n?\Z)
+       | (?!---)[^\n]+\n[ ]* {_RULES.replace(" ", "[ ]")} (?:{_FILLED_LINE})+""",
+    re.VERBOSE,
+)
 
 
 class _Syntax(NamedTuple):
@@ -73,7 +93,19 @@ _SYNTAXES = (
     _omitted(r"\{/\*(?![^\n]*\*/\} *\S)", "a comment", r"\*/\}"),
     _omitted(rf"(?:(?:{TEMPLATE_TAG}|\{{\{{[^{{}}]*\}}\}})[ \t]*)+{_LINE_END}", "a template tag"),
     _omitted(rf"(?:\{{:[^{{}}\n]*\}}|\([\w:.-]+\)=|\[\[?_?(?i:toc)_?\]\]?){_LINE_END}", "markup"),
-    _omitted(r":::+[^\n]*|///(?: +\w[^\n]*|[ \t]*(?=\n|\Z))", "an admonition's marker"),
+    *(
+        _Syntax(
+            rf"(?::::+|```+) *\{{(?:{names})\}}",
+            _FENCE,
+            kind,
+            "a directive" * (kind == Kind.OMITTED),
+        )
+        for names, kind in _DIRECTIVES.items()
+    ),
+    _Syntax(rf":::+ *\{{(?:{_CODE_DIRECTIVES})\}}", rf"\n[ \t]*:::+{_LINE_END}", Kind.CODE),
+    _omitted(r"(?<!\d\n)%(?: (?!of )[^\n]*|[A-Za-z][^\n%]*(?=\n|\Z)|(?=\n))", "a comment"),
+    _omitted(rf"\+\+\+(?: +\{{[^\n]*)?{_LINE_END}", "markup"),
+    _omitted(rf":::+[^\n]*{_OPTIONS}|///(?: +\w[^\n]*|[ \t]*(?=\n|\Z))", "an admonition's marker"),
     _omitted(r"\[![\w-]+\][+-]?(?: [^\n]{0,80}(?<![.!])(?=\n))?" + _LINE_END, "a callout's title"),
     _omitted(r"\*\[[^\]\n]+\]:[^\n]*", "an abbreviation's definition"),
     _omitted(
@@ -92,7 +124,7 @@ _MDX_SYNTAXES = (
     _omitted(rf"(?!<(?:img|pre|h\d|[ou]l)\b)(?:{JSX_TAG}[ \t]*)+{_LINE_END}", "a component's tag"),
     _omitted(rf"{EXPRESSION}{_LINE_END}", "an expression"),
 )
-_FIRST_CHARACTERS = frozenset("-+$\\{<!%([:/*ie")
+_FIRST_CHARACTERS = frozenset("-+$\\{<!%([:/*ie`")
 
 _Rule = Callable[[StateBlock, int, int, bool], bool]
 
@@ -103,6 +135,7 @@ def dialects_plugin(parser: MarkdownIt, mdx: bool) -> None:
     for name, rule in (("delimited", syntaxes), ("prose_fence", _prose_fence)):
         parser.block.ruler.before("fence", name, rule, {"alt": interrupts})
     parser.block.ruler.before("fence", "indented", _indented, {"alt": interrupts})
+    parser.block.ruler.before("fence", "pandoc_table", _pandoc_table)
     parser.block.ruler.before("html_block", "unclosed_tag", _unclosed_tag)
 
 
@@ -166,10 +199,29 @@ def _prose_fence(state: StateBlock, line: int, end_line: int, silent: bool) -> b
             open_fences.pop()
         else:
             open_fences.append(text.partition("{")[0].rstrip())
-            while stop < end_line and _OPTION.match(_line(state, stop)):
-                stop += 1
+            options = re.compile(_OPTIONS).match(state.src, state.eMarks[line])
+            stop = min(stop + (options[0].count("\n") if options else 0), end_line)
         _push(state, line, stop, Kind.OMITTED, "an admonition's marker")
         state.push("box_close" if closes else "box_open", "", 0).markup = "fence"
+    return True
+
+
+def _pandoc_table(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
+    """Also the caption that follows a table of any form."""
+    start = state.bMarks[line] + state.tShift[line]
+    last = state.tokens[-1].type if state.tokens else ""
+    marks = ("Table: ", ": ") if last in ("table_close", "pandoc_table") else ("Table: ",)
+    if state.src.startswith(marks, start):
+        stop = next((n for n in range(line, end_line) if state.isEmpty(n)), end_line)
+        _push(state, line, stop, Kind.OMITTED, "a caption")
+        return True
+    if not (table := _TABLE.match(state.src, start, state.eMarks[end_line - 1] + 1)):
+        return False
+    rows = (re.split(r" *\| *| {2,}", row.strip(" |")) for row in table[0].split("\n"))
+    token = state.push("pandoc_table", "", 0)
+    token.content = "\n".join(" | ".join(row) for row in rows if row[0].strip("-=:+ "))
+    state.line = line + 1 + table[0].rstrip().count("\n")
+    token.map = [line, state.line]
     return True
 
 

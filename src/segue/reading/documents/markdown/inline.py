@@ -27,7 +27,7 @@ from segue.reading.documents.offsets import Text
 
 _MAX_NESTING = 8
 """Of brackets. Each level is tried again for every bracket that never closes."""
-_SPECIAL = re.compile(r"[*_`\[<&\\{$~\n%^]|==")
+_SPECIAL = re.compile(r"[*_`\[<&\\{$~\n%^@]|==")
 _TEMPLATE_IN_LINK = re.compile(r"(?<=\]\()[^()\n{]{0,200}\{[{%][^()\n]{0,300}[}%]\}")
 _TAG = re.compile(r"<(/?)([\w-]*)")
 _PAIRED_TAG = re.compile(r"<(/?)((?>[\w.-]+))(?!:)(?s:.*)(?<!/)>\Z")
@@ -35,15 +35,19 @@ _KNOWN_TAGS = (html_tags | {"mark", "picture", "details", "summary", "wbr", "bdi
     SHOWN_AS_TEXT.split("|")
 )
 _CODE_TAGS = frozenset({"code", "kbd", "samp", "tt"})
-# A match shows its group `shown` or `verbatim` as it is, and `styled` as Markdown. All else is hidden.
+_LABEL = r"(?i:fig|tbl|sec|eq|lst|thm|lem|cor|prp|def|exm|exr|tip|nte|wrn)[-:][\w-]*\w"
+"""Of a cross-reference, in Quarto and pandoc-crossref."""
+# A match shows its group `shown` or `verbatim` as it is, and `styled` as Markdown.
 _EXTRAS = {
     "!": [r"!\[\[[^\]\[\n]*\]\]"],
     "[": [
         r"\[\[(?:[^\]\[|\n]*\|)?#?(?P<shown>[^\]\[|\n]+)\]\](?!\()",
         r"\[\^[^\]\[\s]+\]",
         r"\[(?P<styled>[^\]\[]+)\]\{(?:[#.]|[\w-]+=)[^{}]*\}",
-        r"\[-?@[\w:-]+[^\]\[\n]*\](?![(\[])",
+        rf"\[-?@(?P<verbatim>{_LABEL})\](?![(\[])",
+        r"\[(?:[^\]\[@]{1,60} )?-?@[\w:-]+[^\]\[]*\](?![(\[])",
     ],
+    "@": [rf"(?<![\w/])@(?P<verbatim>{_LABEL}|[^\W\d]+[_:]?(?:1[89]|20)\d\d[a-z]*\b)"],
     "^": [r"\^\[[^\]\[]*\]", r"(?<= )\^[a-z\d-]{4,}\Z"],
     "%": [r"%%[^%]*%%"],
     "=": [r"(?<![\w=])==(?![\s=])(?P<styled>(?>(?:[^=]|=(?!=))+))(?<!\s)==(?![\w=])"],
@@ -109,6 +113,8 @@ def read_inline(source: str, offset: int, env: dict[str, Any], mdx: bool) -> Inl
                     add(token.content, offset + start + margin, offset + end - margin)
             case "softbreak" | "hardbreak":
                 text.add("\n", offset + start, offset + end)
+            case "hidden" if token.content[0] in "[^" and source[end : end + 1] in ".,;:":
+                text.drop_final_space()
             case "image":
                 inline.images.append(token.content)
             case "html_inline" if tag := _TAG.match(token.content):

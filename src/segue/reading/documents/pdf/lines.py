@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
+from segue.reading.documents.pdf.columns import in_columns
 from segue.reading.documents.pdf.glyphs import Face, Glyph
 
 AFTER_INITIAL = "\u2060"
@@ -43,7 +44,7 @@ def page_lines(pages: Iterable[list[Glyph]]) -> Iterator[list[Line]]:
         marginal = {glyph for number in numbers for glyph in number.glyphs}
         if marginal:
             rows = [[glyph for glyph in row if glyph not in marginal] for row in rows]
-        yield _with_initials([_line(row) for row in rows if row], size)
+        yield _with_initials(list(map(_line, in_columns([row for row in rows if row]))), size)
 
 
 def _most_common(values: Iterable[T]) -> T:
@@ -92,8 +93,15 @@ def _line_numbers(rows: list[_Row], before: list[_Number]) -> list[_Number]:
         counted = {start + index * step for start in starts for index in range(3)}
         if counted and len(counted) >= 0.7 * len(clear):
             return [number for number in clear if number.value in counted]
-    # The last page may be too short to show a count of its own.
+    # A page may be too short to show a count of its own.
     places = {round(number.glyphs[-1].x / 10) for number in before}
+    baselines = {round(glyph.y) for row in rows for glyph in row if glyph.text.isalpha()}
+    beside = [
+        n for n in clear if not baselines.isdisjoint(round(n.glyphs[0].y) + d for d in (-1, 0, 1))
+    ]
+    fifths = [number for number in beside if number.value and not number.value % 5]
+    if len(lefts) >= 5 and 2 * len(fifths) >= len(beside) and len(fifths) <= len(lefts) / 5 + 1:
+        places |= {round(number.glyphs[-1].x / 10) for number in fifths}
     return [number for number in clear if round(number.glyphs[-1].x / 10) in places]
 
 

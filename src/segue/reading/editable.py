@@ -45,5 +45,5 @@ def _typed_block(block: Block) -> str:
             text = f"````\n{block.text}\n````"
     text = text.replace("\n", f"\n{indent}")
     if block.kind == Kind.ITEM and not block.continues:
-        return f"{indent[4:]}{'1.' if block.numbered else '-':<4}{text}"
+        return f"{indent[4:]}{f'{block.number or 1}.' if block.numbered else '-':<3} {text}"
     return indent + text
