@@ -165,6 +165,7 @@ def test_libreoffice_shows_the_comment_on_its_words(reviewed, tmp_path):
     [
         (["a.md", "-o", "b.docx"], "is no DOCX file"),
         (["a.md", "a.docx", "-o", "b.docx"], "takes one Word file"),
+        (["a.docx", "-o", "b.docm"], "must end in .docx"),
         (["a.docx", "-o", "a.docx"], "is one of the inputs"),
     ],
 )

@@ -38,6 +38,10 @@ class LintFormat(StrEnum):
     docx = "docx"
 
 
+_WORD_ENDINGS = (".docx", ".docm", ".dotx", ".dotm")
+_BY_ENDING = {f".{own}": own for own in LintFormat} | dict.fromkeys(_WORD_ENDINGS, LintFormat.docx)
+
+
 class Severity(StrEnum):
     suggestion = "suggestion"
     warning = "warning"
@@ -140,8 +144,8 @@ def lint(
         def is_excluded(path: Path) -> bool:
             return linter.settings_for(path).excludes(path)
 
-        ending = output.suffix.lower().lstrip(".") if output and not diff else ""
-        format = format or LintFormat.__members__.get(ending, LintFormat.text)
+        ending = output.suffix.lower() if output and not diff else ""
+        format = format or _BY_ENDING.get(ending, LintFormat.text)
         found = find_documents(paths or ["."], is_excluded)
         names = {file: Path(stdin_filename if file == "-" else file) for file in found.files}
         files = [file for file in names if not (force_exclude and is_excluded(names[file]))]
@@ -151,8 +155,8 @@ def lint(
         if not files:
             linter.settings_for(Path())  # a misspelt rule is an error all the same
             current.warn("found no document to lint")
-        if format == LintFormat.docx and (len(files) != 1 or fix or diff):
-            raise SetupError("--format docx takes one Word file, and neither --fix nor --diff")
+        if format == LintFormat.docx:
+            _check_review(files, ending, fix or diff)
         outputs.protect(*files, rules.config)
         run = Run(linter, reading.for_readers(), fix or diff, unsafe_fixes, writes, stdin_filename)
         counts: Counter[str] = Counter()
@@ -198,6 +202,13 @@ def _write_diff(results: "Iterable[Linted]", out: TextIO) -> None:
     for result in results:
         for line in unified_diff(result.original, result.text, result.name):
             out.write(printable(line.rstrip("\r\n")) + os.linesep if out.isatty() else line)
+
+
+def _check_review(files: list[str], ending: str, fixes: bool) -> None:
+    if len(files) != 1 or fixes:
+        raise SetupError("--format docx takes one Word file, and neither --fix nor --diff")
+    if (own := Path(files[0]).suffix.lower()) != ending and {own, ending} <= {*_WORD_ENDINGS}:
+        raise SetupError(f"Word would not open the copy: --output must end in {own}")
 
 
 def _write_review(results: "Iterable[Linted]", run: "Run", out: TextIO) -> None:
