@@ -40,7 +40,10 @@ class _BlasLimit:
 
     @contextmanager
     def held(self) -> Iterator[None]:
-        """BLAS rounds a product differently when it splits it among threads."""
+        """BLAS rounds a product differently when it splits it among threads.
+
+        threadpoolctl cannot limit Apple's Accelerate, which heeds only VECLIB_MAXIMUM_THREADS.
+        """
         with self._lock:
             if not self._callers:
                 self._limit.enter_context(_pools().limit(limits=1, user_api="blas"))

@@ -22,6 +22,7 @@ T = TypeVar("T")
 Batch = Sequence[Record | BadRecord]
 
 ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "RAYON")}
+ONE_THREAD["VECLIB_MAXIMUM_THREADS"] = "1"  # Accelerate, NumPy's BLAS from macOS 14 on
 BATCHES_AHEAD = 4
 """For each worker, so many batches are read before their results are taken."""
 

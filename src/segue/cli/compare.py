@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from segue.cli import options as opt
+from segue.cli.outputs import format_for
 from segue.cli.session import session
 from segue.core.errors import SetupError
 
@@ -35,8 +36,8 @@ def compare(
     model: opt.ModelName = "default",
     seed: opt.Seed = 0,
     format: Annotated[
-        CompareFormat, Option("--format", "-f", help="html is a page with a plot, in one file.")
-    ] = CompareFormat.table,
+        CompareFormat | None, opt.format_option("html is a page with a plot.")
+    ] = None,
     output: opt.Output = None,
     jobs: opt.Jobs = None,
     *,
@@ -54,6 +55,7 @@ def compare(
         from segue.reporting.comparison import write_comparison, write_comparison_csv
         from segue.reporting.formats import write_json_lines
 
+        format = format_for(output, format, CompareFormat.table)
         if len(paths) < 2 and by is None:
             raise SetupError("name two sets of texts or more, or name a record's system with --by")
         if paths.count("-") > 1:

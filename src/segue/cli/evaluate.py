@@ -1,16 +1,23 @@
 """`segue evaluate`"""
 
+from enum import StrEnum
 from typing import Annotated
 
 from typer import Option
 
 from segue.cli import options as opt
-from segue.cli.learning_options import ClusterField, Coreference, Pairs, RatingField
-from segue.cli.outputs import protect
+from segue.cli.learning_options import Coreference, PermutationCount, Permutations, RatingOptions
+from segue.cli.outputs import format_for, protect
 from segue.cli.session import session
 from segue.core.errors import SetupError
 
 COLUMNS = ("measure", "value", "low", "high", "against", "p_value")
+
+
+class EvaluateFormat(StrEnum):
+    table = "table"
+    jsonl = "jsonl"
+    csv = "csv"
 
 
 def evaluate(
@@ -28,16 +35,14 @@ def evaluate(
             "Or ratings, which is chosen by itself for rated records.",
         ),
     ] = None,
-    permutations: opt.Permutations = "auto",
-    n_permutations: opt.PermutationCount = 20,
+    permutations: Permutations = "auto",
+    n_permutations: PermutationCount = 20,
     seed: opt.Seed = 0,
     coreference: Coreference = None,
-    pairs: Pairs = None,
-    rating_field: RatingField = "rating",
-    cluster_field: ClusterField = "cluster",
-    format: opt.OutputFormat = opt.Format.table,
+    format: Annotated[EvaluateFormat | None, opt.format_option()] = None,
     output: opt.Output = None,
     *,
+    ratings: RatingOptions,
     reading: opt.InputOptions,
     loading: opt.ModelOptions,
 ) -> None:
@@ -52,7 +57,9 @@ def evaluate(
         from segue.reporting.evaluation import measure_rows, write_evaluation
         from segue.reporting.formats import write_csv, write_json_lines
 
-        named, fields = opt.names(tasks), JudgementFields(rating_field, cluster_field)
+        format = format_for(output, format, EvaluateFormat.table)
+        named, pairs = opt.names(tasks), ratings.pairs
+        fields = JudgementFields(ratings.rating_field, ratings.cluster_field)
         asks_ratings = "ratings" in named or pairs or fields != JudgementFields()
         if asks_ratings and set(named) - {"ratings"}:
             raise SetupError("ratings and the tests of shuffles are evaluated in separate runs")
@@ -71,9 +78,9 @@ def evaluate(
                 report = evaluate_ratings(loaded, rival, records, fields, preferences, seed)
             else:
                 report = evaluate_models(loaded, rival, records, protocol)
-            if format == opt.Format.jsonl:
+            if format == EvaluateFormat.jsonl:
                 write_json_lines([report], out)
-            elif format == opt.Format.csv:
+            elif format == EvaluateFormat.csv:
                 write_csv(measure_rows(report), COLUMNS, out)
             else:
                 write_evaluation(report, out)

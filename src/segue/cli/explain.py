@@ -3,9 +3,8 @@
 from enum import StrEnum
 from typing import Annotated
 
-from typer import Option
-
 from segue.cli import options as opt
+from segue.cli.outputs import format_for
 from segue.cli.session import session, started
 
 COLUMNS = (
@@ -19,6 +18,8 @@ COLUMNS = (
     "error",
     "signature",
     "cause",
+    "aspects",
+    "language",
 )
 
 
@@ -33,8 +34,8 @@ def explain(
     paths: opt.Paths = None,
     model: opt.ModelName = "default",
     format: Annotated[
-        ExplainFormat, Option("--format", "-f", help="html is a report in one file.")
-    ] = ExplainFormat.table,
+        ExplainFormat | None, opt.format_option("html is a report in one file.")
+    ] = None,
     output: opt.Output = None,
     jobs: opt.Jobs = None,
     *,
@@ -49,6 +50,7 @@ def explain(
         from segue.reporting.formats import write_csv, write_json_lines
         from segue.reporting.html.report import ReportTask, write_report
 
+        format = format_for(output, format, ExplainFormat.table)
         records = current.read(paths, reading)
         loaded = loading.load(model)
         is_report = format == ExplainFormat.html

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 from enum import StrEnum
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Option
 
 from segue.cli import options as opt
-from segue.cli.learning_options import Coreference
+from segue.cli.learning_options import GridOptions
+from segue.cli.outputs import format_for
 from segue.cli.session import session
 from segue.core.errors import SetupError
 
@@ -28,13 +29,8 @@ def grid(
             "--model", "-m", metavar="NAME_OR_DIR", help="Draw the grid as this grid model sees it."
         ),
     ] = "grid",
-    format: Annotated[
-        GridFormat, Option("--format", "-f", help="How grids are written.")
-    ] = GridFormat.table,
+    format: Annotated[GridFormat | None, opt.format_option()] = None,
     output: opt.Output = None,
-    syntax: opt.Syntax = None,
-    modifiers: opt.Modifiers = None,
-    coreference: Coreference = None,
     features: Annotated[
         list[str] | None,
         Option(
@@ -44,6 +40,7 @@ def grid(
         ),
     ] = None,
     *,
+    given: GridOptions,
     reading: opt.InputOptions,
     loading: opt.ModelOptions,
 ) -> None:
@@ -52,17 +49,13 @@ def grid(
         from segue.models.grid import GridScorer
         from segue.reporting.grids import write_grids
 
+        format = format_for(output, format, GridFormat.table)
         records = current.read(paths, reading)
         scorer = loading.load(model).scorer
         if scorer.grid_options is None:
             raise SetupError(f"{model} is not a grid model")
         loaded = GridScorer(scorer.state, scorer.name, scorer.pipeline)
-        given: dict[str, Any] = {
-            "syntax": syntax,
-            "modifiers": modifiers,
-            "coreference": coreference,
-        }
-        options = replace(loaded.options, **{k: v for k, v in given.items() if v is not None})
+        options = replace(loaded.options, **{k: v for k, v in vars(given).items() if v is not None})
         drawing = loaded.configured(options, opt.names(features))
         if drawing.extensions and format in (GridFormat.brown, GridFormat.cohere):
             raise SetupError(f"the {format} format holds only the entity grid, with no --features")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -12,12 +12,6 @@ from segue.cli.outputs import protect
 if TYPE_CHECKING:
     from segue.model import Model
     from segue.reading.record import ReadOptions
-
-
-class Format(StrEnum):
-    table = "table"
-    jsonl = "jsonl"
-    csv = "csv"
 
 
 class Engine(StrEnum):
@@ -60,7 +54,6 @@ ModelName = Annotated[
         "or a folder from `segue train`.",
     ),
 ]
-OutputFormat = Annotated[Format, Option("--format", "-f", help="How results are written.")]
 Output = Annotated[
     Path | None,
     Option("--output", "-o", metavar="PATH", help="Write results here, whole or not at all."),
@@ -83,34 +76,7 @@ Keep = Annotated[
         help="Carry a key or column into the results. Repeat it, or part names by commas.",
     ),
 ]
-Permutations = Annotated[
-    str,
-    Option(
-        metavar="KIND",
-        help="uniform, swaps (Feng & Hirst's Algorithm 1), blocks, given (in the record), "
-        "or auto: given or else uniform.",
-    ),
-]
-PermutationCount = Annotated[
-    int, Option(min=1, metavar="N", help="Permutations to draw for each text.")
-]
 Seed = Annotated[int, Option(min=0, metavar="N", help="Seeds every random choice.")]
-Syntax = Annotated[
-    bool | None,
-    Option(
-        "--syntax/--no-syntax",
-        help="Grid: roles in the cells, or only presence.",
-        show_default=False,
-    ),
-]
-Modifiers = Annotated[
-    str | None,
-    Option(
-        metavar="RULE",
-        help="Grid: a noun that modifies another gets X (other), "
-        "that noun's role (inherit), or no cell (drop).",
-    ),
-]
 
 
 @dataclass(frozen=True)
@@ -176,6 +142,12 @@ class ModelOptions:
 
         protect(name, self.pipeline)
         return load(name, pipeline=self.pipeline, language=self.language)
+
+
+def format_option(note: str = "") -> Any:
+    """Its value is None unless given: see `outputs.format_for`."""
+    help = f"How results are written: by default as the ending of --output says, or a table. {note}"
+    return Option("--format", "-f", help=help.strip(), show_default=False)
 
 
 def by_flag(*groups: object, **others: object) -> dict[str, object]:

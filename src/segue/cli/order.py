@@ -8,6 +8,7 @@ from typer import Option
 from typer.core import TyperCommand
 
 from segue.cli import options as opt
+from segue.cli.outputs import format_for
 from segue.cli.session import session, started
 
 COLUMNS = ("id", "order", "sentences", "score", "method", "support", "error", "signature")
@@ -66,9 +67,8 @@ def order(
         float, Option(help="How much the language model reads: 0 is quickest, and more is better.")
     ] = 1,
     format: Annotated[
-        OrderFormat,
-        Option("--format", "-f", help="text is the reordered document, in its own markup."),
-    ] = OrderFormat.table,
+        OrderFormat | None, opt.format_option("text is the reordered document, in its own markup.")
+    ] = None,
     output: opt.Output = None,
     jobs: opt.Jobs = None,
     *,
@@ -84,6 +84,7 @@ def order(
         from segue.reporting.formats import write_csv, write_json_lines
         from segue.reporting.terminal import write_orders, write_texts
 
+        format = format_for(output, format, OrderFormat.table)
         options = OrderOptions(method, first, last, best, paragraphs, effort)
         records = current.read(paths, reading)
         if documents:

@@ -6,15 +6,42 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from enum import StrEnum
 from pathlib import Path
-from typing import TextIO
+from typing import TextIO, TypeVar
 
 from segue.atomic import naming_when_full, replacing
 from segue.core.errors import SetupError
+from segue.reading.own_reports import is_own_report
 
 _PACKAGE = Path(__file__).parent.parent  # holds the bundled models
 _MOST_LINKS = 40
 _inputs: ContextVar[list[Path]] = ContextVar("inputs")
+Format = TypeVar("Format", bound=StrEnum)
+_ALSO_NAMED = {
+    "json": "jsonl",
+    "ndjson": "jsonl",
+    "htm": "html",
+    "grid": "brown",
+    "grids": "cohere",
+    **dict.fromkeys(("txt", "md", "markdown", "mdx"), "text"),
+}
+_NOT_PLAIN_TEXT = ("jsonl", "csv", "tsv", "html", "parquet", "sarif", "docx", "xlsx", "pdf", "gz")
+
+
+def format_for(output: Path | None, given: Format | None, default: Format) -> Format:
+    """The format that was asked for, or else the one that the output's ending names."""
+    if given or output is None or output.is_dir():
+        return given or default
+    formats = {own.value: own for own in type(default)}
+    ending = output.suffix.lower().removeprefix(".")
+    name = ending if ending in formats else _ALSO_NAMED.get(ending, ending)
+    if name in _NOT_PLAIN_TEXT and name not in formats:
+        raise SetupError(
+            f"this command writes no {output.suffix} file; "
+            f"name another, or give --format as one of {', '.join(formats)}"
+        )
+    return formats.get(name, default)
 
 
 def forget_inputs() -> None:
@@ -31,7 +58,7 @@ def check_output(output: Path | None) -> None:
     written = output or Path("/dev/stdout")
     if not written.is_file():
         return
-    holders = written.resolve().parents if is_file(output) else ()
+    holders = written.resolve().parents if is_file(output) and not is_own_report(written) else ()
     for source in filter(Path.exists, _inputs.get()):
         if source.samefile(written) or source.resolve() in holders:
             name = f"--output {output}" if output else "standard output"

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from segue.cli import options as opt
-from segue.cli.outputs import is_file
+from segue.cli.outputs import format_for, is_file
 from segue.cli.score_output import Format, ScoreOutput
 from segue.cli.session import session
 
@@ -14,9 +14,7 @@ from segue.cli.session import session
 def score(
     paths: opt.Paths = None,
     model: opt.ModelName = "default",
-    format: Annotated[
-        Format, Option("--format", "-f", help="How results are written.")
-    ] = Format.table,
+    format: Annotated[Format | None, opt.format_option()] = None,
     output: opt.Output = None,
     jobs: opt.Jobs = None,
     resume: opt.Resume = False,
@@ -25,7 +23,9 @@ def score(
     keep: opt.Keep = None,
     fail_under: Annotated[
         float | None,
-        Option(min=0, max=1, metavar="X", help="Exit with 3 if a text scores below X."),
+        Option(
+            min=0, max=1, metavar="X", help="Exit with 3 if a text scores below X, or has no score."
+        ),
     ] = None,
     *,
     reading: opt.InputOptions,
@@ -37,6 +37,7 @@ def score(
         from segue.batch.rows import RowTask
         from segue.batch.running import run
 
+        format = format_for(output, format, Format.table)
         records = current.read(paths, reading)
         loaded = loading.load(model)
         task = RowTask(loaded.score_records, opt.names(keep))
@@ -57,3 +58,4 @@ def score(
                 results.write(rows)
         else:
             results.write(results.watched(run(task, records, jobs)))
+        results.finish()

@@ -57,9 +57,19 @@ class ScoreOutput:
 
     def watch(self, row: Row) -> None:
         self.session.watch(row)
-        if _is_below(self.fail_under, row):
-            self.session.warn(f"{row['id']} scores {row['score']:.3f}, below {self.fail_under}")
-            self.session.status = self.session.status or BELOW_THRESHOLD
+        if self.fail_under is not None and _fails(self.fail_under, row) and "error" not in row:
+            if row["score"] is None:
+                self._fail(f"{row['id']} has no score, so it does not pass: {row['reason']}")
+            else:
+                self._fail(f"{row['id']} scores {row['score']:.3f}, below {self.fail_under}")
+
+    def finish(self) -> None:
+        if self.fail_under is not None and (count := self.session.unjudged_files):
+            self._fail(f"{count} of the files gave no text to score, and so did not pass")
+
+    def _fail(self, message: str) -> None:
+        self.session.warn(message)
+        self.session.status = self.session.status or BELOW_THRESHOLD
 
     def write(self, rows: Iterable[Row]) -> None:
         from segue.reporting.scores import write_rows
@@ -104,9 +114,9 @@ class ScoreOutput:
         return path is not None and (path.is_dir() or not (path.suffix or path.exists()))
 
 
-def _is_below(threshold: float | None, row: Row) -> bool:
-    return threshold is not None and row.get("score") is not None and row["score"] < threshold
+def _fails(threshold: float | None, row: Row) -> bool:
+    return threshold is not None and (row.get("score") is None or row["score"] < threshold)
 
 
 def _is_notable(threshold: float | None, row: Row) -> bool:
-    return "error" in row or "warnings" in row or _is_below(threshold, row)
+    return "error" in row or "warnings" in row or _fails(threshold, row)

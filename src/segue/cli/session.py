@@ -11,7 +11,15 @@ import typer
 
 from segue.cli import outputs
 from segue.cli.options import InputOptions
-from segue.core.errors import SegueError, SegueWarning, SetupError, SkippedFile, SkippedShard
+from segue.core.errors import (
+    RecordWarning,
+    SegueError,
+    SegueWarning,
+    SetupError,
+    SkippedFile,
+    SkippedShard,
+    UnreadText,
+)
 from segue.progress import showing_progress
 from segue.reporting.escaping import printable
 
@@ -27,7 +35,12 @@ class Session:
         self.status = 0
         self.skipped: list[str] = []
         """The warnings about files that gave no record."""
+        self.unjudged_files = 0
+        """Those of them that were meant to hold text."""
         self._said: set[str] = set()
+        self._shared: dict[str, tuple[object, int]] = {}
+        """For each warning about records, the first record's id and their number."""
+        self._not_shown = 0
 
     def read(
         self,
@@ -58,14 +71,31 @@ class Session:
             named = row["error"].startswith(str(row["id"]).rpartition(":")[0] or str(row["id"]))
             self.warn(row["error"] if named else f"{row['id']}: {row['error']}", "error")
         for message in row.get("warnings", ()):
-            self.warn(f"{row['id']}: {message}")
+            self._hold(row["id"], message)
 
     def warn(self, message: str, level: str = "warning") -> None:
-        if message not in self._said and len(self._said) <= _MOST_WARNINGS:
+        if message in self._said:
+            return
+        if len(self._said) < _MOST_WARNINGS:
             self._said.add(message)
-            if len(self._said) > _MOST_WARNINGS:
-                message = "further warnings and errors are not shown here"
-            print(f"segue: {level}: {printable(message)}", file=sys.stderr)
+            _say(level, message)
+        else:
+            self._not_shown += 1
+
+    def say_held_warnings(self) -> None:
+        for message, (first, count) in self._shared.items():
+            others = f" and {count - 1:,} more record{'s' * (count > 2)}" * (count > 1)
+            _say("warning", f"{first}{others}: {message}")
+        if self._not_shown:
+            _say("warning", f"{self._not_shown:,} more warnings and errors are not shown here")
+
+    def _hold(self, record_id: object, message: str) -> None:
+        """Until the end, when the number of records that share it is known."""
+        if message in self._shared or len(self._shared) < _MOST_WARNINGS:
+            first, count = self._shared.get(message, (record_id, 0))
+            self._shared[message] = first, count + 1
+        else:
+            self._not_shown += 1
 
     def _show_warning(self, message: Warning | str, category: type[Warning], *_: Any) -> None:
         from segue.batch.isolation import SkippedRecord
@@ -74,7 +104,11 @@ class Session:
             self.status = SOME_FAILED
         if issubclass(category, SkippedFile):
             self.skipped.append(str(message))
-        self.warn(str(message))
+        self.unjudged_files += issubclass(category, UnreadText)
+        if isinstance(message, RecordWarning):
+            self._hold(*message.args)
+        else:
+            self.warn(str(message))
 
 
 @contextmanager
@@ -88,16 +122,23 @@ def session() -> Iterator[Session]:
         with warnings.catch_warnings(), showing_progress():
             warnings.simplefilter("always", SegueWarning)
             warnings.showwarning = current._show_warning  # type: ignore[assignment]
-            yield current
+            try:
+                yield current
+            finally:
+                current.say_held_warnings()
     except KeyboardInterrupt:
         raise typer.Exit(INTERRUPTED) from None
     except BrokenPipeError:
         outputs.discard_standard_output()
         raise typer.Exit(PIPE_CLOSED) from None
     except (SegueError, OSError) as error:
-        print(f"segue: error: {printable(_cause(error))}", file=sys.stderr)
+        _say("error", _cause(error))
         raise typer.Exit(COULD_NOT_RUN) from None
     raise typer.Exit(current.status)
+
+
+def _say(level: str, message: str) -> None:
+    print(f"segue: {level}: {printable(message)}", file=sys.stderr)
 
 
 def _cause(error: Exception) -> str:

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from segue.cli import options as opt
-from segue.cli.learning_options import ClusterField, Coreference, Pairs, RatingField
+from segue.cli.learning_options import GridOptions, PermutationCount, Permutations, RatingOptions
 from segue.cli.session import session
 
 _CHOSEN = "Chosen by cross-validation unless given."
@@ -29,11 +29,10 @@ def train(
     weighting: Annotated[
         bool, Option(help="Give pairs with the original half of the weight, or weigh all alike.")
     ] = True,
-    permutations: opt.Permutations = "auto",
-    n_permutations: opt.PermutationCount = 50,
+    permutations: Permutations = "auto",
+    n_permutations: PermutationCount = 50,
     seed: opt.Seed = 0,
     length: Annotated[int | None, Option(metavar="N", help="Grid: the longest transition.")] = None,
-    syntax: opt.Syntax = None,
     salience: Annotated[
         int | None,
         Option(
@@ -41,8 +40,6 @@ def train(
             help="Grid: the mentions that make an entity salient; 0 turns salience off.",
         ),
     ] = None,
-    modifiers: opt.Modifiers = None,
-    coreference: Coreference = None,
     features: Annotated[
         list[str] | None,
         Option(
@@ -60,10 +57,9 @@ def train(
             "to each cluster's human summaries), or auto: pairs or ratings if there are any.",
         ),
     ] = "auto",
-    pairs: Pairs = None,
-    rating_field: RatingField = "rating",
-    cluster_field: ClusterField = "cluster",
     *,
+    grid: GridOptions,
+    ratings: RatingOptions,
     reading: opt.InputOptions,
     loading: opt.ModelOptions,
 ) -> None:
@@ -80,8 +76,6 @@ def train(
         trained = training.train(
             good_records(records),
             model=model,
-            pipeline=loading.pipeline,
-            language=loading.language,
             ranks=int(ranks) if ranks and ranks.isdecimal() else ranks,
             metric=metric,
             cost=cost,
@@ -90,15 +84,12 @@ def train(
             n_permutations=n_permutations,
             seed=seed,
             length=length,
-            syntax=syntax,
             salience=salience,
-            modifiers=modifiers,
-            coreference=coreference,
             features=opt.names(features),
             learn_from=learn_from,
-            pairs=read_pairs(pairs) if pairs else (),
-            rating_field=rating_field,
-            cluster_field=cluster_field,
+            **vars(loading),
+            **vars(grid),
+            **vars(ratings) | {"pairs": read_pairs(ratings.pairs) if ratings.pairs else ()},
         )
         trained.save(output)
         signal = trained.state.settings.get("training", {}).get("learned_from", "orders")

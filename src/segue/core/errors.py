@@ -11,12 +11,23 @@ class SegueWarning(UserWarning):
     """The work went on, but its result may not be what the user expects."""
 
 
+class RecordWarning(SegueWarning):
+    """Takes a record's id and a message. A command gives it once for all that share the message."""
+
+    def __str__(self) -> str:
+        return ": ".join(map(str, self.args))
+
+
 class SkippedFile(SegueWarning):
     """A file was passed over, or holds no records. A report lists these."""
 
 
 class SkippedShard(SkippedFile):
     """It seems to hold records of the corpus, so a command ends with status 1."""
+
+
+class UnreadText(SkippedFile):
+    """It is empty, or a document that Segue cannot read, so it does not pass `--fail-under`."""
 
 
 class SetupError(SegueError):

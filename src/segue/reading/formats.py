@@ -41,7 +41,7 @@ _READERS = {
     "grid grids": "grids.read_grids",
 }
 FORMATS = {kind: reader for kinds, reader in _READERS.items() for kind in kinds.split()}
-_SAVE_AS = {"doc": "DOCX", "fodt": "ODT", "pages": "DOCX"} | dict.fromkeys(
+SAVE_AS = {"doc": "DOCX", "fodt": "ODT", "pages": "DOCX"} | dict.fromkeys(
     ("xls", "ods", "numbers"), "XLSX"
 )
 # Read as prose, these would give a score of their tags.
@@ -72,7 +72,7 @@ def format_of(name: str) -> str:
 
 
 def why_unreadable(name: str) -> str:
-    better = _SAVE_AS.get(format_of(name))
+    better = SAVE_AS.get(format_of(name))
     return f"save it as {better}" if better else "not a known kind of file"
 
 
@@ -88,7 +88,7 @@ def read_stream(
         kind = "parquet"
     elif head.startswith(b"{\\rtf"):
         kind = "rtf"
-    elif kind in _SAVE_AS and head.startswith((OLD_OFFICE, b"PK\x03\x04", b"<?xml")):
+    elif kind in SAVE_AS and head.startswith((OLD_OFFICE, b"PK\x03\x04", b"<?xml")):
         raise SegueError(f"{name} is in a format that Segue cannot read; {why_unreadable(name)}")
     elif head.startswith(b"PK\x03\x04"):
         data = read_bytes(stream, name)

@@ -8,10 +8,18 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from segue.core.errors import SegueError, SegueWarning, SetupError, SkippedFile, SkippedShard
+from segue.core.errors import (
+    SegueError,
+    SegueWarning,
+    SetupError,
+    SkippedFile,
+    SkippedShard,
+    UnreadText,
+)
 from segue.reading.fields import find_field
-from segue.reading.formats import FORMATS, format_of, read_stream, why_unreadable
+from segue.reading.formats import FORMATS, SAVE_AS, format_of, read_stream, why_unreadable
 from segue.reading.grids import PERMUTATION_FILE, with_permutations
+from segue.reading.own_reports import is_own_report
 from segue.reading.record import BadRecord, ReadOptions, Record, each_turn
 from segue.reading.shards import format_by_content, is_named_as_shard, report_skipped
 
@@ -82,8 +90,12 @@ def _files_in(folder: str, any_name: bool) -> list[str]:
                 skip(path, "a link to nothing")
             elif not path.is_file():
                 skip(path, "not a regular file", is_shard)
+            elif is_own_report(path):
+                warnings.warn(f"left out {path}: a report of Segue's", SegueWarning, stacklevel=1)
             elif any_name or kind in FORMATS or (may_be_shard and format_by_content(str(path))):
                 found.append(str(path))
+            elif kind in SAVE_AS:
+                skipped.append(UnreadText(f"skipped {path}: {why_unreadable(name)}"))
             else:
                 skip(path, why_unreadable(name), is_shard)
     if not found:
@@ -115,7 +127,7 @@ def _read_file(file: str, options: ReadOptions, is_only: bool) -> Iterator[Recor
                 started = True
                 yield from each_turn(record, options)
         if not started:
-            warnings.warn(f"{name} holds no records", SkippedFile, stacklevel=1)
+            warnings.warn(f"{name} holds no records", UnreadText, stacklevel=1)
     except (SegueError, OSError) as error:
         cause = getattr(error, "strerror", None) or error
         message = str(error) if isinstance(error, SegueError) else f"{name}: {cause}"

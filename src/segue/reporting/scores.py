@@ -10,7 +10,7 @@ from segue.reporting.formats import write_csv, write_json_lines
 from segue.reporting.terminal import write_scores
 
 Row = dict[str, Any]
-COLUMNS = ("id", "score", "n_sentences", "reason", "error", "signature")
+COLUMNS = ("id", "score", "n_sentences", "reason", "error", "signature", "aspects", "language")
 _ROWS_A_GROUP = 10_000
 
 
