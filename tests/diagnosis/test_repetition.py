@@ -94,7 +94,7 @@ def test_a_span_stays_whole(markup, opening, closing):
     assert editor.paragraph_break("", 1) is editor.move("", 3, 4, 1, joins_next=False) is None
 
 
-@pytest.mark.parametrize("start", ["# Of", "- Ten", "> Ten", "A) Ten", "| Ten"])
+@pytest.mark.parametrize("start", ["# Of", "- Ten", "> Ten", "A) Ten", "| Ten", "1984. Ten"])
 def test_no_edit_turns_a_sentence_into_markup(start):
     draft = draft_of(f"{STEP}\n{STEP} {start} workers is the limit.", "markdown")
     assert draft.editor.deletion("", 1, 2) is None

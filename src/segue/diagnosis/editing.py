@@ -20,7 +20,7 @@ _WORD = re.compile(r"\[\^[^][]*\]|[^\W_]+")
 _WRAP = re.compile(r"[ \t]*[\r\n][\s>]*")
 # At the start of a line, anything else could open a list, a heading or code in some markup.
 _OPENS_PROSE = re.compile(
-    r"(?!\(?(?:\d+|[A-Za-z]|[ivxIVX]+)[.)]\s|\[[^]]*\]:|```)[*_`\"'“‘„«(\[\\]*[^\W_]"
+    r"(?!\(?(?:\d+|[A-Za-z]|[ivxIVX]+)[.)](?!\S)|\[[^]]*\]:|```)[*_`\"'“‘„«(\[\\]*[^\W_]"
 )
 
 
