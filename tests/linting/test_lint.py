@@ -162,11 +162,11 @@ def test_a_line_that_git_cannot_use_matches_nothing(cli, project):
 
 
 def test_every_file_is_linted_named_or_counted(cli, project):
-    for name in ("a.md", "b.qmd", "c.Rmd", "d.ltx", "e.docx", "f.py", "g.py"):
+    for name in ("a.md", "b.qmd", "c.Rmd", "d.ltx", "d.org", "e.docx", "f.py", "g.py"):
         project(name, FAULTY)
     project("empty.md", "# Only a title\n")
     result = cli("lint", "-f", "jsonl")
-    assert [row["file"] for row in result.rows] == ["a.md", "b.qmd", "c.Rmd", "d.ltx"]
+    assert [row["file"] for row in result.rows] == ["a.md", "b.qmd", "c.Rmd", "d.ltx", "d.org"]
     assert "Skipped 3 files (e.docx, 2 .py)." in result.stderr
     assert "empty.md holds no prose" in result.stderr
 
@@ -206,3 +206,23 @@ def test_a_suggestion_counts_only_if_asked_for(
     assert (result.exit_code, bool(result.stdout)) == (is_reported, is_reported)
     cli("lint", "--fix", *flags)
     assert path.read_bytes() == (SOUND if is_reported else FAULTY).encode()
+
+
+def test_a_named_file_brings_those_that_it_includes(cli, project):
+    project("main.tex", f"{BEES[3]}\n\n\\input{{parts/one}}\n\\input{{lost}}\n")
+    project("parts/one.tex", FAULTY)
+    result = cli("lint", "-f", "jsonl", "main.tex")
+    assert [(row["file"], row["line"]) for row in result.rows] == [("parts/one.tex", 3)]
+    assert "not read: lost.tex" in result.stderr
+
+
+def test_a_finding_in_a_notebook_names_its_cell(cli, project):
+    cells = [{"cell_type": "code", "source": "x = 1"}, {"cell_type": "markdown", "source": FAULTY}]
+    project("a.ipynb", json.dumps({"cells": cells}))
+    assert f"repetition {MESSAGE} (cell 2)" in cli("lint").stdout
+
+
+def test_a_file_is_fixed_in_the_encoding_that_is_named(cli, project):
+    path = project("a.txt", FAULTY.replace("’", "'").encode("cp850"))
+    assert cli("lint", "--fix", "--encoding", "cp850").exit_code == 0
+    assert path.read_bytes() == SOUND.replace("’", "'").encode("cp850")

@@ -146,7 +146,7 @@ def lint(
 
         ending = output.suffix.lower() if output and not diff else ""
         format = format or _BY_ENDING.get(ending, LintFormat.text)
-        found = find_documents(paths or ["."], is_excluded)
+        found = find_documents(paths or ["."], is_excluded, reading.encoding)
         names = {file: Path(stdin_filename if file == "-" else file) for file in found.files}
         files = [file for file in names if not (force_exclude and is_excluded(names[file]))]
         writes = fix and not diff
@@ -161,7 +161,7 @@ def lint(
         run = Run(linter, reading.for_readers(), fix or diff, unsafe_fixes, writes, stdin_filename)
         counts: Counter[str] = Counter()
         unlisted = (BadRecord(error, error) for error in found.errors)
-        results = _counted(chain(unlisted, run.over(files)), counts, current)
+        results = _counted(chain(unlisted, run.over(files)), run, counts, current)
         takes_stdout = run.writes and "-" in files and not output
         with nullcontext(sys.stderr) if takes_stdout else current.writing(output) as out:
             if diff:
@@ -169,7 +169,11 @@ def lint(
             elif format == LintFormat.docx:
                 _write_review(results, run, out)
             else:
-                rows = (row for r in results for row in finding_rows(r.name, r.text, r.findings))
+                rows = (
+                    row
+                    for r in results
+                    for row in finding_rows(r.name, r.text, r.findings, r.cells)
+                )
                 WRITERS[format](rows, out)
         if found.skipped:
             print(printable(_skipped(found.skipped)), file=sys.stderr)
@@ -222,7 +226,7 @@ def _write_review(results: "Iterable[Linted]", run: "Run", out: TextIO) -> None:
 
 
 def _counted(
-    results: "Iterable[Linted | BadRecord]", counts: Counter[str], current: Session
+    results: "Iterable[Linted | BadRecord]", run: "Run", counts: Counter[str], current: Session
 ) -> "Iterator[Linted]":
     from segue.reading.record import BadRecord
 
@@ -237,7 +241,7 @@ def _counted(
         else:
             current.warn(f"{result.name} holds no prose to check")
         fixes = [finding.fix for finding in result.findings if finding.fix]
-        if fixes and result.is_rewritable:
+        if fixes and run.encoder(result):
             counts.update("safe" if fix.safe else "unsafe" for fix in fixes)
         counts.update(findings=len(result.findings), fixed=result.fixed)
         yield result

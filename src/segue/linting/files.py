@@ -2,13 +2,15 @@
 
 import os
 import re
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
-from segue.core.errors import SetupError
+from segue.core.errors import SegueError, SegueWarning, SetupError
+from segue.reading.documents.includes import included_files
 from segue.reading.formats import FORMATS, format_of
 from segue.reading.paths import STDIN, is_litter
 
@@ -16,7 +18,9 @@ TEXT_FORMATS = frozenset(
     kind for kind, reader in FORMATS.items() if reader.startswith(("markup.", "plain.read_plain"))
 )
 """Those in which the file itself is the text that findings point into."""
-_WALKED = TEXT_FORMATS | ({"ipynb"} & FORMATS.keys())
+_WALKED = TEXT_FORMATS | {
+    kind for kind, reader in FORMATS.items() if reader.endswith(("_notebook", "_subtitles"))
+}
 _NEVER_ENTERED = frozenset({"node_modules", "site-packages", "venv", "__pycache__", "_build"})
 _NO_PROSE = GitIgnoreSpec.from_lines(
     [
@@ -41,14 +45,19 @@ class Found:
     """Of the folders that could not be listed."""
 
 
-def find_documents(paths: Sequence[str], is_excluded: Callable[[Path], bool]) -> Found:
-    """A file that is named is always taken."""
+def find_documents(
+    paths: Sequence[str], is_excluded: Callable[[Path], bool], encoding: str | None = None
+) -> Found:
+    """A file that is named is always taken, and brings those that it includes."""
     found = Found()
     for name in paths:
         if name != STDIN and not Path(name).exists():
             raise SetupError(f"{name}: no such file or folder")
         if name == STDIN or not Path(name).is_dir():
             found.files.append(name)
+            if name != STDIN and Path(name).is_file():
+                included = _included(name, encoding)
+                found.files += [own for own in included if not is_excluded(Path(own))]
             continue
         for path in _walk(Path(name), _ignores_above(Path(name).resolve()), found.errors):
             if is_excluded(path):
@@ -64,7 +73,7 @@ def find_documents(paths: Sequence[str], is_excluded: Callable[[Path], bool]) ->
 
 
 def may_hold_prose(skipped: Path) -> bool:
-    kinds = (*_WALKED, "docx", "doc", "odt", "rtf", "pdf", "epub", "srt", "vtt")
+    kinds = (*_WALKED, "docx", "doc", "odt", "rtf", "pdf", "epub")
     return skipped.is_dir() or format_of(skipped.name) in kinds
 
 
@@ -82,6 +91,16 @@ def is_pattern(line: str) -> bool:
     except (ValueError, re.error):
         return False
     return True
+
+
+def _included(name: str, encoding: str | None) -> list[str]:
+    try:
+        return included_files(Path(name), encoding)
+    except (SegueError, OSError) as error:
+        warnings.warn(
+            f"{name}: its includes were not followed: {error}", SegueWarning, stacklevel=1
+        )
+        return []
 
 
 def _repository_of(folder: Path) -> Path | None:

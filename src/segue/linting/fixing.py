@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from segue.core.findings import Finding, Fix, compatible
+from segue.reading.decoding import NARROW
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -13,7 +14,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
     (codecs.BOM_UTF8, "utf-8"),
-    *((b"", name) for name in ("utf-8", "cp1252", "mac_roman", "utf-16-le", "utf-16-be")),
+    *((b"", name) for name in ("utf-8", *NARROW, "utf-16-le", "utf-16-be")),
 )
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
@@ -25,9 +26,9 @@ def chosen_fixes(findings: Sequence[Finding], *, unsafe: bool = False) -> list[F
     return compatible(fix for fix in fixes if fix.safe or unsafe)
 
 
-def encoder_of(data: bytes, text: str) -> Callable[[str], bytes] | None:
+def encoder_of(data: bytes, text: str, named: str | None) -> Callable[[str], bytes] | None:
     """`text` is what `data` was read as. None unless it can be written back just as it came."""
-    for mark, encoding in _MARKS:
+    for mark, encoding in (*_MARKS, (b"", named or "utf-8")):
         if mark + text.encode(encoding, "replace") == data:
             return lambda fixed: mark + fixed.encode(encoding)
     return None

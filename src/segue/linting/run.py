@@ -2,18 +2,21 @@
 
 import io
 import sys
-from collections.abc import Iterator, Sequence
+import zlib
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from segue.atomic import rewrite
+from segue.core.blocks import Part
 from segue.core.errors import SegueError, SetupError
 from segue.core.findings import Finding, combined
+from segue.extras import MissingExtra
 from segue.linting.fixing import chosen_fixes, encoder_of
 from segue.linting.linter import Linter
 from segue.progress import track
 from segue.reading.binary import read_bytes
-from segue.reading.formats import read_stream
+from segue.reading.formats import FORMATS, format_of, read_stream
 from segue.reading.markup import blocks_of
 from segue.reading.paths import STDIN
 from segue.reading.record import BadRecord, ReadOptions, Record
@@ -29,11 +32,8 @@ class Linted:
     data: bytes
     """The whole file."""
     has_prose: bool
+    cells: Sequence[Part] = ()
     fixed: int = 0
-
-    @property
-    def is_rewritable(self) -> bool:
-        return encoder_of(self.data, self.text) is not None
 
 
 @dataclass
@@ -53,14 +53,19 @@ class Run:
             name = self.stdin_name if file == STDIN else file
             try:
                 yield from self._lint(file, name)
-            except (SetupError, BrokenPipeError):
-                raise
-            except (SegueError, OSError, EOFError) as error:
+            except (SegueError, OSError, EOFError, zlib.error) as error:
+                is_general = isinstance(error, SetupError | BrokenPipeError)
+                if is_general and not isinstance(error, MissingExtra):
+                    raise
                 cause = _cause(error)
                 message = cause if cause.startswith(name) else f"{name}: {cause}"
                 if len(files) == 1:
                     raise SetupError(message) from error
                 yield BadRecord(name, message)
+
+    def encoder(self, linted: Linted) -> Callable[[str], bytes] | None:
+        """None if a fixed text could not be written back."""
+        return encoder_of(linted.data, linted.text, self.options.encoding)
 
     def _lint(self, file: str, name: str) -> Iterator[Linted | BadRecord]:
         is_stdin = file == STDIN
@@ -84,8 +89,8 @@ class Run:
     def _fixed(self, linted: Linted, file: str, name: str) -> Linted:
         if not (fixes := chosen_fixes(linted.findings, unsafe=self.unsafe)):
             return linted
-        if not (encoded := encoder_of(linted.data, linted.text)):
-            raise SegueError("only text files in UTF or a Western code page can be")
+        if not (encoded := self.encoder(linted)):
+            raise SegueError("only a text file that was read without loss can be")
         data = encoded(combined(fixes).apply(linted.text))
         [record] = self._records(data, name)
         if isinstance(fixed := self._linted(record, name, data), BadRecord):
@@ -95,7 +100,11 @@ class Run:
         return replace(fixed, original=linted.text, fixed=len(fixes))
 
     def _records(self, data: bytes, name: str) -> Iterator[Record | BadRecord]:
-        return read_stream(io.BufferedReader(io.BytesIO(data)), name, self.options)
+        # `find_documents` follows the includes of a file in any markup but Markdown.
+        is_markdown = FORMATS.get(format_of(name)) == FORMATS["md"]
+        is_followed = name != self.stdin_name and not is_markdown
+        options = replace(self.options, includes="ignore" if is_followed else "warn")
+        return read_stream(io.BufferedReader(io.BytesIO(data)), name, options)
 
     def _linted(self, record: Record | BadRecord, name: str, data: bytes) -> Linted | BadRecord:
         if isinstance(record, BadRecord):
@@ -108,7 +117,8 @@ class Run:
             raise
         except SegueError as error:
             return BadRecord(shown, f"{shown} was not checked: {error}")
-        return Linted(shown, text, findings, text, data, bool(findings) or _has_prose(record))
+        has_prose = bool(findings) or _has_prose(record)
+        return Linted(shown, text, findings, text, data, has_prose, record.parts)
 
 
 def _has_prose(record: Record) -> bool:

@@ -8,7 +8,6 @@ from pathlib import Path
 from uuid import uuid4
 
 from lsprotocol import types
-from pygls.capabilities import get_capability
 from pygls.lsp.server import LanguageServer
 from pygls.workspace import TextDocument
 
@@ -95,7 +94,7 @@ class SegueServer(LanguageServer):
         if future.done():
             return future.result()
         note = _LOADING if is_first else f"checking {document.filename}"
-        if not get_capability(self.client_capabilities, "window.work_done_progress", False):
+        if not ((window := self.client_capabilities.window) and window.work_done_progress):
             if is_first:
                 self._show(types.MessageType.Info, note)
             return await future
@@ -116,7 +115,7 @@ class SegueServer(LanguageServer):
         kinds = (format_of(path.name), _FORMATS.get(language, language), "txt")
         kind = next(filter(TEXT_FORMATS.__contains__, kinds))
         stream: io.BufferedReader = io.BufferedReader(io.BytesIO(text.encode("utf-8", "replace")))
-        records = read_stream(stream, path.name, ReadOptions(input_format=kind))
+        records = read_stream(stream, path.name, ReadOptions(input_format=kind, includes="ignore"))
         own = (record for record in records if isinstance(record, Record))
         return [found for record in own for found in self.linter.lint(record, path, hints=True)]
 
@@ -158,10 +157,9 @@ def create_server(linter: Linter) -> SegueServer:
         checked = server.checked.get(params.text_document.uri)
         if not checked or checked.text != document.source:
             return []  # its offsets are those of an older text
-        takes_versions = get_capability(
-            server.client_capabilities, "workspace.workspace_edit.document_changes", False
-        )
-        version = document.version if takes_versions else None
+        workspace = server.client_capabilities.workspace
+        edits = workspace and workspace.workspace_edit
+        version = document.version if edits and edits.document_changes else None
         only = params.context.only or [types.CodeActionKind.QuickFix]
         found: list[types.CodeAction] = []
         if types.CodeActionKind.QuickFix in only:

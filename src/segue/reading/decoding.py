@@ -21,7 +21,7 @@ _MARKS = {
 }
 _WIDE = ("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
 # Given every encoding that it knows, chardet finds a rare one for English with one curly quote.
-_NARROW = (
+NARROW = (
     *("cp1252", "mac-roman", "cp1250", "cp1251", "koi8-r", "cp1253", "cp1254", "cp1255", "cp1256"),
     *("cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949"),
 )
@@ -79,7 +79,7 @@ def read_lines(stream: io.BufferedReader, name: str, encoding: str | None = None
             if not (encoding or _is_utf8(data)):  # one guess for the file, from more than one line
                 nearby = (head + b"\n" + stream.peek(HEAD_BYTES)).splitlines(keepends=True)
                 sample = data + b"".join(own for own in nearby if not _is_utf8(own))
-                encoding = _guessed(sample, _NARROW, name)
+                encoding = _guessed(sample, NARROW, name)
             line = _decode_narrow(data, name, encoding)
         yield line.lstrip("\ufeff")
 
@@ -122,7 +122,7 @@ def _decode_narrow(data: bytes, name: str, encoding: str | None) -> str:
     try:
         return data.decode("utf-8")
     except UnicodeDecodeError:
-        encoding = encoding or ("utf-8" if _is_utf8(data) else _guessed(data, _NARROW, name))
+        encoding = encoding or ("utf-8" if _is_utf8(data) else _guessed(data, NARROW, name))
     text = data.decode(encoding, errors="replace")
     if "\ufffd" in text:
         message = (

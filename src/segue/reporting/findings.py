@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TextIO
 
+from segue.core.blocks import Part
 from segue.core.findings import Finding
 from segue.linting.files import path_in_repository
 from segue.reporting.escaping import printable
@@ -33,7 +34,9 @@ class Lines:
         return places | {"start": start, "end": end}
 
 
-def finding_rows(name: str, source: str, findings: Sequence[Finding]) -> Iterator[Row]:
+def finding_rows(
+    name: str, source: str, findings: Sequence[Finding], cells: Sequence[Part] = ()
+) -> Iterator[Row]:
     lines = Lines(source if findings else "")
     for finding in findings:
         fix = finding.fix and {
@@ -41,9 +44,11 @@ def finding_rows(name: str, source: str, findings: Sequence[Finding]) -> Iterato
             "safe": finding.fix.safe,
             "edits": [lines.region(e.start, e.end) | {"text": e.text} for e in finding.fix.edits],
         }
+        cell = bisect_right(cells, finding.span.start, key=lambda part: part.start)
         yield {
             "file": name,
             **lines.region(*finding.span),
+            **({"cell": cell} if cells else {}),
             "rule": finding.rule,
             "severity": finding.severity,
             "confidence": finding.confidence,
@@ -88,7 +93,8 @@ WRITERS: dict[str, Callable[[Iterable[Row], TextIO], None]] = {
 def _line(row: Row, file: str) -> str:
     other = row["related"]
     see = f" (see {file}:{other['line']}:{other['column']})" if other else ""
-    return f"{file}:{row['line']}:{row['column']}: {row['rule']} {row['message']}{see}"
+    cell = f" (cell {row['cell']})" if "cell" in row else ""
+    return f"{file}:{row['line']}:{row['column']}: {row['rule']} {row['message']}{cell}{see}"
 
 
 def _escaped(value: Any, also: str = "") -> str:
