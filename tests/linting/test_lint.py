@@ -226,3 +226,9 @@ def test_a_file_is_fixed_in_the_encoding_that_is_named(cli, project):
     path = project("a.txt", FAULTY.replace("’", "'").encode("cp850"))
     assert cli("lint", "--fix", "--encoding", "cp850").exit_code == 0
     assert path.read_bytes() == SOUND.replace("’", "'").encode("cp850")
+
+
+def test_segues_own_report_is_not_linted(cli, project):
+    project("a.md")
+    cli("explain", "a.md", "-m", "fast", "-o", "report.html")
+    assert "Skipped 1 file (report.html)" in cli("lint").stderr

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from segue.reading.record import BadRecord
 
 _MOST_LISTED = 10
+_WORD_ENDINGS = (".docx", ".docm", ".dotx", ".dotm")
 
 
 class LintFormat(StrEnum):
@@ -36,10 +37,6 @@ class LintFormat(StrEnum):
     github = "github"
     sarif = "sarif"
     docx = "docx"
-
-
-_WORD_ENDINGS = (".docx", ".docm", ".dotx", ".dotm")
-_BY_ENDING = {f".{own}": own for own in LintFormat} | dict.fromkeys(_WORD_ENDINGS, LintFormat.docx)
 
 
 class Severity(StrEnum):
@@ -145,7 +142,8 @@ def lint(
             return linter.settings_for(path).excludes(path)
 
         ending = output.suffix.lower() if output and not diff else ""
-        format = format or _BY_ENDING.get(ending, LintFormat.text)
+        implied = LintFormat.docx if ending in _WORD_ENDINGS else None
+        format = outputs.format_for(None if diff else output, format or implied, LintFormat.text)
         found = find_documents(paths or ["."], is_excluded, reading.encoding)
         names = {file: Path(stdin_filename if file == "-" else file) for file in found.files}
         files = [file for file in names if not (force_exclude and is_excluded(names[file]))]

@@ -12,6 +12,7 @@ from pathspec import GitIgnoreSpec
 from segue.core.errors import SegueError, SegueWarning, SetupError
 from segue.reading.documents.includes import included_files
 from segue.reading.formats import FORMATS, format_of
+from segue.reading.own_reports import is_own_report
 from segue.reading.paths import STDIN, is_litter
 
 TEXT_FORMATS = frozenset(
@@ -62,7 +63,7 @@ def find_documents(
         for path in _walk(Path(name), _ignores_above(Path(name).resolve()), found.errors):
             if is_excluded(path):
                 continue
-            if format_of(path.name) in _WALKED and path.is_file():
+            if format_of(path.name) in _WALKED and path.is_file() and not is_own_report(path):
                 found.files.append(str(path))
             else:
                 found.skipped.append(path)

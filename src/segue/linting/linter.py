@@ -12,7 +12,7 @@ from typing import Any
 
 from segue import diagnosis
 from segue.caching import Codec, Store, cached, caching
-from segue.core.errors import SegueWarning
+from segue.core.errors import RecordWarning
 from segue.core.findings import Edit, Finding, Fix, Severity, Span
 from segue.diagnosis.rules import all_rules
 from segue.linting.settings import Settings, nearest_settings, read_settings
@@ -67,7 +67,7 @@ class Linter:
         with nullcontext() if store is None else caching(store, model.signature(record)):
             [(findings, notes)] = cached("findings", [key], read, _RESULT)
         for note in notes:
-            warnings.warn(f"{record.id}: {note}", SegueWarning, stacklevel=1)
+            warnings.warn(RecordWarning(record.id, note), stacklevel=1)
         return [
             replace(finding, fix=None) if finding.rule in settings.unfixable else finding
             for finding in findings
