@@ -56,13 +56,21 @@ def test_in_integers_it_stays_near():
     assert np.abs(read.expected - EXPECTED).mean() < 0.25
 
 
+def test_a_shortlist_lifts_a_token_a_little_even_if_it_is_past_the_list():
+    [whole], [short] = (language_model(SMOLLM, n).read([(START, CLOSED)]) for n in (None, 8192))
+    assert max(CLOSED) > 8192
+    assert short.log_probabilities - whole.log_probabilities == pytest.approx([0.4] * 7, abs=0.7)
+    assert np.array_equal(short.states, whole.states)
+
+
 segments = st.sampled_from([CLOSED, REOPENS, CLOSED[:1], REOPENS[:3], 4 * CLOSED + REOPENS])
 
 
-@settings(max_examples=8)
+@pytest.mark.parametrize("shortlist", [None, 8192])
+@settings(max_examples=6)
 @given(st.lists(st.lists(segments, min_size=1, max_size=4), min_size=2, max_size=6))
-def test_a_reading_is_the_same_alone_in_a_batch_and_from_memory(drawn):
-    model, chains = language_model(SMOLLM), [(START, *own) for own in drawn]
+def test_a_reading_is_the_same_alone_in_a_batch_and_from_the_cache(shortlist, drawn):
+    model, chains = language_model(SMOLLM, shortlist), [(START, *own) for own in drawn]
     model.forget()
     together = model.read(chains)
     for chain, read in zip(chains, together, strict=True):

@@ -107,23 +107,36 @@ class _Decoder(Nodes):
         reduce = self.of(layer, "mlp.down_proj")
         return self.added(states, reduce, self.op("Reshape", mixed, [-1, reduce.shape[1]]))
 
-    def predictions(self, states: str) -> None:
+    def logits(self, before: str, shortlist: int | None) -> tuple[str, str]:
+        """With the column of the token that comes. A token past the shortlist gets a column of
+        its own, at the end, from its row in `targets`."""
+        words = self.weight("model.embed_tokens.weight")[:shortlist]
+        matrix = rotated(words * self.weight("model.norm.weight"))
+        # What all words share changes no probability, and would waste most of the bits.
+        logits = self.linear(matrix - (shared := matrix.mean(axis=0)), before)
+        if not shortlist:
+            return logits, "tokens"
+        own = self.dot(before, self.op("Sub", "targets", shared))
+        own = self.op("Where", self.op("Less", "tokens", shortlist), -_VANISHING, own)
+        # Whole vectors of the processor, so that each row's sums are taken alike.
+        own = self.op("Pad", own, [0, 0, 0, 15], -_VANISHING)
+        return self.op("Concat", logits, own, axis=1), self.op("Min", "tokens", shortlist)
+
+    def dot(self, left: str, right: str) -> str:
+        """Row by row, with no third array of their size."""
+        rows = (self.op("Unsqueeze", x, [1]) for x in (left, right))
+        return self.op("Reshape", self.op("FusedMatMul", *rows, transB=1, domain=_FUSED), [-1, 1])
+
+    def predictions(self, states: str, shortlist: int | None) -> None:
         last = self.op("Identity", self.norm(states), name="new_last")
         before = self.op("Gather", self.op("Concat", "last", last, axis=0), "previous_rows")
-        matrix = rotated(
-            self.weight("model.embed_tokens.weight") * self.weight("model.norm.weight")
-        )
-        # What all words share changes no probability, and would waste most of the bits.
-        logits = self.linear(matrix - matrix.mean(axis=0), before)
+        logits, columns = self.logits(before, shortlist)
         chances = self.op("Softmax", logits)
-        chance, logit = (self.op("GatherElements", x, "tokens", axis=1) for x in (chances, logits))
+        chance, logit = (self.op("GatherElements", x, columns, axis=1) for x in (chances, logits))
         # In 32 bits, the last digit of a logarithm depends on its place in the array.
         wide = self.op("Cast", self.op("Max", chance, _LEAST_CHANCE), to=TensorProto.DOUBLE)
         read = self.op("Cast", self.op("Log", wide), to=TensorProto.FLOAT, name="log_probabilities")
-        # As a product of vectors, the mean logit needs no third array of the vocabulary's size.
-        rows = (self.op("Unsqueeze", x, [1]) for x in (chances, logits))
-        mean = self.op("Reshape", self.op("FusedMatMul", *rows, transB=1, domain=_FUSED), [-1, 1])
-        self.op("Add", mean, self.op("Sub", read, logit), name="expected")
+        self.op("Add", self.dot(chances, logits), self.op("Sub", read, logit), name="expected")
 
     def of(self, layer: int, name: str) -> Floats:
         return self.weight(f"model.layers.{layer}.{name}.weight")
@@ -139,18 +152,17 @@ def output_names(shape: Llama) -> list[str]:
 
 
 def decoder_graph(
-    shape: Llama, weight: Callable[[str], Floats], exact: bool = False
+    shape: Llama, weight: Callable[[str], Floats], exact: bool, shortlist: int | None
 ) -> onnx.ModelProto:
-    """`exact` keeps 32-bit floats, to measure the integers against."""
     nodes, states, tapped = _Decoder(shape, weight, exact), "embedded", []
     for layer in range(shape.layers):
         states = nodes.feed_forward(layer, nodes.attention(layer, states))
         if layer in shape.tapped_layers:
             tapped.append(nodes.norm(states))
     nodes.op("Concat", *tapped, axis=1, name="states")
-    nodes.predictions(states)
+    nodes.predictions(states, shortlist)
     floats = dict.fromkeys(["embedded", "cosines", "sines", "last", *cache_names(shape)], 2)
-    floats |= {"mask": 4}
+    floats |= {"mask": 4} | ({"targets": 2} if shortlist else {})
     integers = {"tokens": 2, "places": 2, "previous_rows": 1}
     integers |= {"query_rows": 3, "key_rows": 3, "attended_rows": 2}
     described = helper.make_tensor_value_info

@@ -10,11 +10,11 @@ import numpy as np
 from cachetools import LRUCache
 
 from segue.caching import Codec, cached
-from segue.core.arrays import Floats, Ints
+from segue.core.arrays import Arrays, Floats, Ints
 from segue.core.cache import cache_folder
 from segue.core.lazy import cached_property
 from segue.pretrained.decoder.batch import Batch
-from segue.pretrained.decoder.graph import GRAPH_VERSION, decoder_graph
+from segue.pretrained.decoder.graph import GRAPH_VERSION, decoder_graph, rotated
 from segue.pretrained.decoder.run import Chain, KVCache, Prediction, Segment, run
 from segue.pretrained.integrity import is_sealed, sealing
 from segue.pretrained.loading import tokenizer_of, weights_of
@@ -31,13 +31,17 @@ _PREDICTIONS_KEPT = 6000  # 11 KB; 17 KB
 
 
 class LanguageModel:
-    """`exact` runs it in 32-bit floats, to measure the integers against."""
+    """With a `shortlist`, a token competes only with so many of the commonest. That spares most
+    of the last layer's work, and lifts a log-probability alike in context and alone.
 
-    def __init__(self, row: Pretrained, exact: bool = False) -> None:
-        self.row, self.exact = row, exact
+    `exact` runs it in 32-bit floats, to measure the integers against.
+    """
+
+    def __init__(self, row: Pretrained, shortlist: int | None = None, exact: bool = False) -> None:
+        self.row, self.shortlist, self.exact = row, shortlist, exact
         self.shape = cast(Llama, row.architecture)
         self.tokens_read = 0
-        self._form = "exact" if exact else "integer"
+        self._form = f"{'exact' if exact else 'integer'}{shortlist or ''}"
         self._lock = Lock()
         self._predictions: LRUCache[Chain, Prediction] = LRUCache(_PREDICTIONS_KEPT)
         self._kv_caches: LRUCache[Chain, KVCache] = LRUCache(
@@ -101,8 +105,17 @@ class LanguageModel:
             found[link] = kv_cache
         return found
 
-    def _embed(self, tokens: Ints) -> Floats:
-        return self._embeddings[tokens].astype(np.float32)
+    def _embed(self, tokens: Ints) -> Arrays:
+        rows = self._embeddings[tokens].astype(np.float32)
+        targets = {"targets": rotated(rows * self._gains)} if self.shortlist else {}
+        return {"embedded": rotated(rows)} | targets
+
+    def _weight(self, name: str) -> Floats:
+        return weights_of(self.row).get_tensor(name).astype(np.float32)
+
+    @cached_property
+    def _gains(self) -> Floats:
+        return self._weight("model.norm.weight")
 
     @cached_property
     def _embeddings(self) -> Any:
@@ -114,16 +127,16 @@ class LanguageModel:
         name = f"smollm2-{self.row.revision[:8]}-{self._form}-{GRAPH_VERSION}.onnx"
         path = cache_folder() / name
         if not is_sealed(path):
-            graph = decoder_graph(
-                self.shape, lambda n: weights_of(self.row).get_tensor(n).astype("f"), self.exact
-            )
+            graph = decoder_graph(self.shape, self._weight, self.exact, self.shortlist)
             with sealing(path) as unfinished:
                 unfinished.write_bytes(graph.SerializeToString())
             del graph
         return start_session(path, thread_count())
 
 
-@cache
-def language_model(row: Pretrained) -> LanguageModel:
+_shared = cache(LanguageModel)
+
+
+def language_model(row: Pretrained, shortlist: int | None = None) -> LanguageModel:
     """One for the process, whatever models use it."""
-    return LanguageModel(row)
+    return _shared(row, shortlist)

@@ -7,8 +7,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from segue.core.arrays import Floats, Ints
-from segue.pretrained.decoder.graph import HEAD_WIDTH, cache_names, output_names, rotated
+from segue.core.arrays import Arrays, Floats, Ints
+from segue.pretrained.decoder.graph import HEAD_WIDTH, cache_names, output_names
 from segue.pretrained.rows import Llama
 
 Segment = tuple[int, ...]
@@ -54,7 +54,7 @@ class KVCache:
 def run(
     session: Any,
     shape: Llama,
-    embed: Callable[[Ints], Floats],
+    embed: Callable[[Ints], Arrays],
     chains: Sequence[Chain],
     known: Mapping[Chain, KVCache],
 ) -> dict[Chain, tuple[Prediction, KVCache]]:
@@ -79,7 +79,7 @@ def run(
     log_probabilities, expected, states, last, *keys_and_values = session.run(
         output_names(shape),
         {
-            "embedded": rotated(embed(tokens)),
+            **embed(tokens),
             "tokens": tokens[:, None],
             "places": places[None],
             "previous_rows": previous,
