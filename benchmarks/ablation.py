@@ -17,16 +17,18 @@ import numpy as np
 
 import segue
 from benchmarks.common import arguments, print_table, prose_windows, with_parses
-from recipes.light.mix import bundled, draw_passages, training_passages, untrained
+from recipes.light.mix import draw_passages, training_passages, untrained
 from recipes.prose import read_prose
 from segue.annotation.coreference.resolver import Antecedents, bundled_resolver
 from segue.core.arrays import TIE
 from segue.evaluation.shuffles import Protocol, measure, summarise
 from segue.learning.multiple_ranks import Example, Setting, cross_validate
 from segue.learning.permutations import permutations_for, with_original
-from segue.models.light import mixing
-from segue.models.light.assessment import Mixture
-from segue.models.light.signals import SIGNALS
+from segue.models.registry import load_scorer
+from segue.models.weighted import ranking
+from segue.signals.cohesion import Cohesion
+from segue.signals.group import Signal
+from segue.signals.repetition import Repetition
 
 PASSAGES_A_FILE, SHORT_RUN_STEPS = 50, 200
 KINDS = (
@@ -41,12 +43,12 @@ KINDS = (
 )
 
 
-def outcomes(damaged: Sequence[mixing.Damaged], weights: dict[str, float]) -> list[str]:
+def outcomes(damaged: Sequence[ranking.Damaged], weights: dict[str, float]) -> list[str]:
     """The share of each kind of damage that scores below its original; then the share of pairs of
     damaged texts, of different ranks, that are ranked rightly."""
     wins: dict[str, list[bool]] = {kind: [] for kind in (*KINDS, "graded")}
     for each in damaged:
-        totals = each.vectors @ [weights.get(name, 0) for name in each.names]
+        totals = each.vectors @ [weights.get(name, 0) for name in each.signals]
         for corruption, total in zip(each.corruptions, totals, strict=True):
             wins.get(corruption.kind, []).append(totals[0] - total > TIE)
         ranks = np.array([corruption.rank for corruption in each.corruptions])[1:]
@@ -55,32 +57,36 @@ def outcomes(damaged: Sequence[mixing.Damaged], weights: dict[str, float]) -> li
 
 
 def signal_rows(data: Path) -> Iterator[list[str]]:
-    model = bundled()
-    train = mixing.damage(model, model.reader, training_passages(model, data), seed=0)
-    dev = mixing.damage(
-        model,
-        model.reader,
-        draw_passages(model, read_prose(data, "dev"), PASSAGES_A_FILE, [8]),
-        seed=1,
-    )
+    model = load_scorer("light")
+    groups = model.groups, list(model.groups)
+    train = ranking.damage(model, *groups, training_passages(model, data), seed=0)
+    passages = draw_passages(model, read_prose(data, "dev"), PASSAGES_A_FILE, [8])
+    dev, signals = ranking.damage(model, *groups, passages, seed=1), train[0].signals
 
     def row(name: str, queries: list, without: str = "") -> list[str]:
-        left_out = [signal for signal, kind in SIGNALS.items() if kind.group in without]
-        return [name, *outcomes(dev, mixing.fit_weights(queries, train[0].names, without=left_out))]
+        kept = [_kind(name, signal) not in without for name, signal in signals.items()]
+        masked = [query._replace(vectors=query.vectors * kept) for query in queries]
+        return [name, *outcomes(dev, ranking.fit_weights(masked, signals))]
 
-    ranked = mixing.ranked_queries(train)
+    ranked = ranking.ranked_queries(train)
     yield row("all", ranked)
-    yield row("two ranks only", mixing.ranked_queries(train, multiple=False))
-    yield row("shuffles only", mixing.ranked_queries(list(map(_shuffles, train)), multiple=False))
+    yield row("two ranks only", ranking.ranked_queries(train, multiple=False))
+    yield row("shuffles only", ranking.ranked_queries(list(map(_shuffles, train)), multiple=False))
     for group in ("encoder", "entities", "cues", "repetition"):
         yield row(f"without {group}", ranked, group)
     yield row("encoder alone", ranked, "entities cues repetition")
 
 
-def _shuffles(damaged: mixing.Damaged) -> mixing.Damaged:
+def _kind(name: str, signal: Signal) -> str:
+    if name in Cohesion.signals or name == "near words":
+        return "entities" if signal.family == "entities" or name == "near words" else "cues"
+    return "repetition" if name in Repetition.signals else "encoder"
+
+
+def _shuffles(damaged: ranking.Damaged) -> ranking.Damaged:
     kept = [i for i, c in enumerate(damaged.corruptions) if c.kind in ("original", "shuffle")]
-    return mixing.Damaged(
-        [damaged.corruptions[i] for i in kept], damaged.names, damaged.vectors[kept]
+    return ranking.Damaged(
+        [damaged.corruptions[i] for i in kept], damaged.signals, damaged.vectors[kept]
     )
 
 
@@ -119,7 +125,6 @@ def genre_row(data: Path, genre: str, left_out: bool) -> list[str]:
         network = finetune(data, checkpoint, SHORT_RUN_STEPS, genre if left_out else None)
         export(network, data, Path(folder))
         model = untrained(Path(folder))
-        model.mixture = Mixture({"first": 1, "follows": 1, "before": 1, "last": 1})
         report = summarise(
             measure([segue.Model(model)], windows, Protocol(("discrimination", "ordering")))[0]
         )

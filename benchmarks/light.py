@@ -17,35 +17,15 @@ from scipy.stats import spearmanr
 import segue
 from benchmarks.behaviour import behaviour_rows
 from benchmarks.common import arguments, corpus, print_table, prose_windows, with_parses
-from recipes.light.summary import agreement, fit_condition, read_summeval
+from recipes.cache import disk_cache
+from recipes.default.rated import read_rated
 from segue.evaluation.shuffles import Protocol, measure, summarise
-from segue.models.light.encoder import Encoded, Encoder
-from segue.models.light.reader import Reader
-from segue.models.light.scorer import LightScorer
 from segue.reading.record import Record
 
 PARTS = ("shipped", "trained", "people", "behaviour")
 PROTOCOL = Protocol(tasks=("discrimination", "adjacent", "ordering"), permutations="uniform")
 HEADER = ("test set", "texts", "discrimination", "adjacent", "tau")
 ROC_TEST_LINES, DUC_DEV_CLUSTERS = 2000, 10
-
-
-class RememberingEncoder:
-    """The parts meet the same sentences many times."""
-
-    def __init__(self, encoder: Encoder) -> None:
-        self.encoder, self.known = encoder, {}
-
-    def encode(self, texts: Sequence[str]) -> Encoded:
-        new = [text for text in texts if text not in self.known]
-        encoded = self.encoder.encode(new)
-        self.known |= {text: encoded.select([row]) for row, text in enumerate(new)}
-        return Encoded.joined([encoded.select([]), *(self.known[text] for text in texts)])
-
-
-def reader_of(model: segue.Model) -> Reader:
-    assert isinstance(model.scorer, LightScorer), "this benchmark is for light and its kin"
-    return model.scorer.reader
 
 
 def figures(model: segue.Model, name: str, sets: Sequence[list[Record]]) -> list[object]:
@@ -85,17 +65,13 @@ def trained_rows(model: segue.Model, data: Path, split: str) -> Iterator[list[ob
         else:
             train, test = train[:70], train[70:]
         trained = segue.train(train if name == "nips" else with_parses(train), model=model)
-        reader_of(trained).encoder = reader_of(model).encoder
         yield figures(trained, f"{name}, trained", [test])
 
 
 def people_rows(model: segue.Model, data: Path, essays: int) -> Iterator[list[object]]:
-    rated = read_summeval(data)
-    scores = {"light": np.array([r.score for r in model.score_many(rated.records)], dtype=float)}
-    for name, with_source in (("text alone", False), ("with source", True)):
-        scores[f"summary-1, {name}"] = fit_condition(model.scorer, rated, with_source)[1]
-    for name, values in scores.items():
-        yield [f"SummEval: {name}", *(f"{value:.3f}" for value in agreement(values, rated))]
+    rated = read_rated(data, "summeval")
+    scores = np.array([r.score for r in model.score_many(rated.records)], dtype=float)
+    yield ["SummEval, within article", f"{rated.spearman(scores, True):.3f}"]
 
     with gzip.open(data / "essays" / "ellipse.jsonl.gz", "rt", encoding="utf-8") as lines:
         rows = [json.loads(line) for line in lines][:essays]
@@ -106,7 +82,7 @@ def people_rows(model: segue.Model, data: Path, essays: int) -> Iterator[list[ob
         ("length in words", [len(row["text"].split()) for row in rows]),
     ):
         correlation = spearmanr(signal, [row["cohesion"] for row in rows]).statistic
-        yield [f"ELLIPSE, {len(rows)} essays: {name}", f"{correlation:.3f}", ""]
+        yield [f"ELLIPSE, {len(rows)} essays: {name}", f"{correlation:.3f}"]
 
 
 def main() -> None:
@@ -118,18 +94,18 @@ def main() -> None:
     chosen = parser.parse_args()
     warnings.simplefilter("ignore", segue.SegueWarning)
     model = segue.load(chosen.model)
-    reader_of(model).encoder = RememberingEncoder(reader_of(model).encoder)
     if "shipped" in chosen.parts:
         print_table(HEADER, shipped_rows(model, chosen.data, chosen.split))
     if "trained" in chosen.parts:
         print_table(HEADER, trained_rows(model, chosen.data, chosen.split))
     if "people" in chosen.parts and chosen.split == "test":
         print_table(
-            ("ratings", "Spearman", "Kendall"), people_rows(model, chosen.data, chosen.essays)
+            ("ratings", "Spearman"), people_rows(model, chosen.data, chosen.essays)
         )
     if "behaviour" in chosen.parts:
         print_table(("check", "measured"), behaviour_rows(model, chosen.data, chosen.split))
 
 
 if __name__ == "__main__":
-    main()
+    with disk_cache():  # the parts meet the same sentences many times
+        main()

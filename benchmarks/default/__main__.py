@@ -18,7 +18,7 @@ from recipes.cache import disk_cache
 
 PARTS = {
     "people": (("Spearman with people", "texts", "default", "light", "length"), people.ratings),
-    "summary": (("SummEval, cross-validated", "texts", "summary", "summary-1"), people.summaries),
+    "summary": (("SummEval, cross-validated", "texts", "summary"), people.summaries),
     "pairs": (("the better text wins, %", "pairs", "default", "light", "longer"), people.pairs),
     "shuffles": (("the original wins, %", "texts", "default", "light"), orders.shuffles),
     "orders": (("Kendall's tau", "texts", "default", "--effort 0", "light"), orders.taus),

@@ -5,9 +5,6 @@ import numpy as np
 from benchmarks.default.run import Rows, Run, mean, scores
 from recipes.default import summary
 from recipes.default.rated import read_rated, rows_of, sampled
-from recipes.light import summary as first_summary
-from segue.models.light.scorer import LightScorer
-from segue.models.storage import BUNDLED, read_model
 
 RATED = {
     # name: (how many groups are sampled, whether texts are compared only within a group)
@@ -40,14 +37,10 @@ def ratings(run: Run) -> Rows:
 
 
 def summaries(run: Run) -> Rows:
-    rated, light = read_rated(run.data, "summeval"), read_model(BUNDLED["light"])
-    first = LightScorer(light, "light"), first_summary.read_summeval(run.data)
-    for title, with_source in (("text alone", False), ("with the source", True)):
-        fits = (
-            summary.fit_condition(rated, with_source),
-            first_summary.fit_condition(*first, with_source),
-        )
-        yield [title, len(rated.records), *(f"{rated.spearman(own, True):.2f}" for _, own in fits)]
+    rated = read_rated(run.data, "summeval")
+    for title, key in (("text alone", "text"), ("with the source", "source")):
+        predicted = summary.fit_weights(rated, key)[1]
+        yield [title, len(rated.records), f"{rated.spearman(predicted, True):.2f}"]
 
 
 def pairs(run: Run) -> Rows:

@@ -8,6 +8,7 @@ from unittest.mock import patch
 
 import numpy as np
 
+import segue
 from benchmarks.default.run import Rows, Run, scores
 from recipes.default.rated import read_rated
 from segue.pretrained.decoder.language_model import LanguageModel, language_model
@@ -92,8 +93,8 @@ def _beside_floats(run: Run) -> Rows:
     rated, default = read_rated(run.data, "openmeva-roc", run.size(20)), run.models[0]
     integers = scores(default, rated.records)
     exact = LanguageModel(SMOLLM, exact=True)
-    with patch("segue.models.default.scorer.language_model", lambda: exact):
-        floats = scores(default, rated.records)
+    with patch("segue.signals.context.group.language_model", lambda _: exact):
+        floats = scores(segue.load(), rated.records)
     figures = f"{rated.spearman(integers):.3f}; {rated.spearman(floats):.3f}"
     yield [f"Spearman on {len(floats)} of OpenMEVA: integers; floats", figures]
     yield ["mean difference in score", f"{np.nanmean(np.abs(integers - floats)):.3f}"]

@@ -1,6 +1,7 @@
 """Train the default model: its probes, its weights, its scales and its odds of orders.
 
 python -m recipes.default --data DIR
+python -m recipes.default --data DIR --name large --row HuggingFaceTB/SmolLM2-360M
 
 The language model reads about 2.5 million tokens, an hour's work for two cores. What it computes is
 kept in the cache, so a second run takes about ten minutes.
@@ -17,7 +18,8 @@ import numpy as np
 from recipes.cache import disk_cache
 from recipes.default import bands, probing, scaling
 from recipes.default.lessons import lessons
-from recipes.default.measuring import Contrast, Measurer, vector
+from recipes.bundling import with_weights, write_bundled
+from recipes.default.measuring import GROUPS, READING, SIGNALS, Contrast, Measurer, unweighted, vector
 from recipes.default.mixing import Comparisons, fit_weights, rated_pairs
 from recipes.default.model_labels import (
     generated_examples,
@@ -27,18 +29,14 @@ from recipes.default.model_labels import (
 )
 from recipes.default.passages import cut, sources, starts
 from segue.core.errors import SegueWarning
-from segue.models.calibration import Calibration
-from segue.models.default.assessment import DefaultAssessment
-from segue.models.default.damage import REORDERINGS, Variant
-from segue.models.default.order_odds import order_signals
-from segue.models.default.reading import Reader
-from segue.models.default.scorer import SETTING, as_setting
-from segue.models.default.signals import SIGNALS
-from segue.models.default.weighing import Weighing
-from segue.models.light.order_odds import PARTS, fit_order_weights
-from segue.models.storage import BUNDLED, ModelState, write_model
+from recipes.default.damage import REORDERINGS, Variant
+from segue.signals.context.reading import Reader
 from segue.pretrained.decoder.language_model import language_model
 from segue.pretrained.rows import SMOLLM
+from segue.models.weighted.order_fitting import fit_order_weights
+from segue.models.weighted.weights import PARTS, TABLES, Weights
+from segue.pretrained.rows import ROWS
+from segue.signals.group import FLOW, REPETITION, WORDING
 from segue.reading.record import Record
 
 Lessons = list[tuple[str, list[Variant]]]
@@ -49,7 +47,9 @@ MIXED = 760
 STARTS_A_FILE, START_LENGTHS = 2, (2, 3, 4, 6, 8, 12, 20)
 PLAINLY_LOW_SHARE = 0.03
 _USUAL_LENGTH = 5  # differences are put as sums over this many sentences
-FOLDER = BUNDLED["default"]
+WORTH_OF_A_NAT = 0.45
+"""The score damps large gains, to compare texts fairly. Between orders of one text every nat tells,
+by this much: the best of a sweep by tau on development stories and passages."""
 
 
 def examples(taught: dict[str, Lessons]) -> Iterator[probing.Example]:
@@ -61,17 +61,14 @@ def examples(taught: dict[str, Lessons]) -> Iterator[probing.Example]:
     yield from generated_examples()
 
 
-def fit_mix(measurer: Measurer, taught: dict[str, Lessons]) -> Weighing:
+def fit_mix(measurer: Measurer, taught: dict[str, Lessons]) -> Weights:
     prose, written = (
         [each for lesson in taught[source][:MIXED] for each in measurer.contrasts(*lesson)]
         for source in ("prose", "written")
     )
     sound = [contrast.sound for contrast in prose if contrast.kind == probing.SOUND]
-    seen = {
-        name: np.concatenate([signals[name][0, int(signal.of_link) :] for signals in sound])
-        for name, signal in SIGNALS.items()
-    }
-    typical = {name: float(values.mean()) for name, values in seen.items()}
+    seen = {name: np.hstack([signals[name] for signals in sound]) for name in SIGNALS}
+    typical = {name: float(np.nanmean(values)) for name, values in seen.items()}
 
     def margins(contrasts: Sequence[Contrast]) -> np.ndarray:
         return np.array(
@@ -98,34 +95,39 @@ def fit_mix(measurer: Measurer, taught: dict[str, Lessons]) -> Weighing:
         Comparisons(_USUAL_LENGTH * rated_pairs(generated, ratings, np.zeros(len(texts))), 1),
     ]
     weights = fit_weights(sets, 3 * originals.std(axis=0))
-    return Weighing(
-        weights=dict(zip(SIGNALS, weights.tolist(), strict=True)),
+    return Weights(
+        GROUPS,
+        signals=dict(zip(SIGNALS, weights.tolist(), strict=True)),
+        aspects=[FLOW, WORDING, REPETITION],
+        merits={"nats": WORTH_OF_A_NAT},
         typical=typical,
-        plainly_low={n: float(np.quantile(own, PLAINLY_LOW_SHARE)) for n, own in seen.items()},
+        plainly_low={n: float(np.nanquantile(own, PLAINLY_LOW_SHARE)) for n, own in seen.items()},
     )
 
 
 def fit_orders(measurer: Measurer, taught: dict[str, Lessons]) -> dict[str, float]:
-    signals = [
-        order_signals(measurer.evidence(Record(sentences=lesson[0].sentences), work))
+    evidences = (
+        measurer.evidence(Record(sentences=lesson[0].sentences), work)
         for source, own in taught.items()
         for work, lesson in own[: PAIRED[source]]
-    ]
-    return fit_order_weights(signals, {f"{part}: light": 1.0 for part in PARTS})
+    )
+    quick = measurer.model.weights[TABLES]
+    signals = [Weights(GROUPS).order_signals(own, quick.tables(own)) for own in evidences]
+    return fit_order_weights(signals, {f"{part}: {TABLES}": 1.0 for part in PARTS})
 
 
-def fit_scales(measurer: Measurer, weighing: Weighing, data: Path) -> tuple[Weighing, Calibration]:
+def fit_scales(measurer: Measurer, weights: Weights, data: Path) -> Weights:
     documents = [
         document
         for own in sources(data, "dev").values()
         for document in starts(own, STARTS_A_FILE, START_LENGTHS[-1])
     ]
     evidences = [measurer.evidence(Record(document=document)) for document in documents]
-    weighing = scaling.with_links(weighing, evidences)
+    weights = scaling.with_links(weights, evidences)
 
     def total(record: Record) -> float:
-        assessment = DefaultAssessment(measurer.evidence(record), weighing, Calibration())
-        return float(assessment.totals(assessment.written)[0])
+        evidence = measurer.evidence(record)
+        return float(weights.totals(evidence, np.arange(len(evidence.document))[None])[0])
 
     totals = [
         (length, total(Record(document=cut(document, length))))
@@ -133,30 +135,29 @@ def fit_scales(measurer: Measurer, weighing: Weighing, data: Path) -> tuple[Weig
         for length in START_LENGTHS
         if length <= len(document)
     ]
-    return weighing, scaling.calibration(totals)
+    return replace(weights, calibration=scaling.calibration(totals))
 
 
 def main() -> None:
+    rows = {row.name: row for row in ROWS.values()}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
-    data = parser.parse_args().data
+    parser.add_argument("--name", default="default", help="of the bundled model")
+    parser.add_argument("--row", choices=rows, default=SMOLLM.name, help="the language model")
+    chosen = parser.parse_args()
+    data, name, row = chosen.data, chosen.name, rows[chosen.row]
     warnings.simplefilter("ignore", SegueWarning)
     prose = [(passage.source.id, copies) for passage, copies in lessons(data, "train")]
     taught = {"prose": prose, "written": written_lessons()}
     with disk_cache():
-        measurer = Measurer(
-            *probing.fit_probes(list(examples(taught)), Reader(language_model(SMOLLM)))
-        )
-        weighing = replace(fit_mix(measurer, taught), order_weights=fit_orders(measurer, taught))
-        weighing, calibration = fit_scales(measurer, weighing, data)
-    state = ModelState(
-        SETTING,
-        settings={SETTING: as_setting(weighing, calibration)},
-        arrays=measurer.probes.arrays(),
-        card=Path(__file__).with_name("card.md").read_text(encoding="utf-8"),
-    )
-    write_model(state, FOLDER)
-    bands.refit(data)
+        reader = Reader(language_model(row), **READING)
+        probes, held_out = probing.fit_probes(list(examples(taught)), reader)
+        measurer = Measurer(unweighted(name, row, probes), held_out)
+        weights = replace(fit_mix(measurer, taught), order=fit_orders(measurer, taught))
+        state = with_weights(measurer.model.state, text=fit_scales(measurer, weights, data))
+    card = Path(__file__).with_name("card.md").read_text(encoding="utf-8")
+    write_bundled(replace(state, card=card), name, shares="light")
+    bands.refit(data, name)
 
 
 if __name__ == "__main__":

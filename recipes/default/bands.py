@@ -20,26 +20,26 @@ from recipes.cache import disk_cache
 from recipes.default.passages import passages, seeded, sources
 from segue.core.results import UNEVEN_FROM
 from segue.models.calibration import SHUFFLED_SCORE, TYPICAL_SCORE
-from segue.models.default.assessment import DefaultAssessment
-from segue.models.default.disorder import SIGNS, cost, mean_signs, running_prose
-from segue.models.default.places import plain_places
-from segue.models.default.scorer import SETTING, as_setting
-from segue.models.default.weighing import Weighing
-from segue.models.storage import BUNDLED, read_model, write_model
+from recipes.bundling import with_weights, write_bundled
+from segue.models.weighted.assessment import WeightedAssessment
+from segue.models.weighted.disorder import cost, mean_signs
+from segue.models.weighted.weights import Weights
+from segue.signals.structure import RUNNING_PROSE
 from segue.reading.record import Record
 
+SIGNS = ("follows", "pair gain")
 PASSAGES_A_FILE, FEWEST, MOST = 16, 5, 9
 DISJOINTED_SHARE = 0.04
 """Of sound passages. Longer texts vary less, so fewer of them are called so."""
 
 
-def with_disorder(real: list[DefaultAssessment], shuffled: list[DefaultAssessment]) -> Weighing:
-    weighing = real[0].weighing
+def with_disorder(real: list[WeightedAssessment], shuffled: list[WeightedAssessment]) -> Weights:
+    weights = real[0].weights
 
-    def signs(assessment: DefaultAssessment) -> np.ndarray:
-        places = plain_places(len(assessment.document))
-        centred = weighing.centred(assessment.written_signals, places)
-        return mean_signs(weighing.signs_of_order(centred), running_prose(places))
+    def signs(assessment: WeightedAssessment) -> np.ndarray:
+        written = assessment.as_written
+        is_prose = written.values(weights.groups)[RUNNING_PROSE][0]
+        return np.hstack(list(mean_signs(weights.centred(written, SIGNS), is_prose).values()))
 
     inputs = np.vstack([signs(assessment) for assessment in real + shuffled])
     is_real = np.arange(len(inputs)) < len(real)
@@ -47,11 +47,12 @@ def with_disorder(real: list[DefaultAssessment], shuffled: list[DefaultAssessmen
     fitted = dict(zip(SIGNS, odds.coef_[0].tolist(), strict=True))
     typical = float(cost(odds.decision_function(inputs[is_real])).mean())
     return replace(
-        weighing, disorder=fitted | {"bias": float(odds.intercept_[0]), "typical": typical}
+        weights, disorder=fitted | {"bias": float(odds.intercept_[0]), "typical": typical}
     )
 
 
-def refit(data: Path) -> None:
+def refit(data: Path, name: str) -> None:
+    model = segue.load(name)
     texts = [
         passage.document.texts
         for own in sources(data, "dev").values()
@@ -60,27 +61,27 @@ def refit(data: Path) -> None:
     shuffles = [[text[at] for at in seeded(text[0]).permutation(len(text))] for text in texts]
     with disk_cache():
         records = [Record(sentences=tuple(text)) for text in texts + shuffles]
-        assessed = cast(list[DefaultAssessment], segue.load("default").assess_records(records))
-        real, calibration = assessed[: len(texts)], assessed[0].calibration
-        weighing = with_disorder(real, assessed[len(texts) :])
+        assessed = cast(list[WeightedAssessment], model.assess_records(records))
+        real = assessed[: len(texts)]
+        weights = with_disorder(real, assessed[len(texts) :])
+    calibration = weights.calibration
     falls = [
-        calibration.typical_at(len(a.document))
-        - DefaultAssessment(a.evidence, weighing, calibration).totals(a.written)[0]
+        calibration.typical_at(len(a.document)) - weights.totals(a.evidence, a.written)[0]
         for a in real
     ]
     top = logit(TYPICAL_SCORE)
     steps = (top - logit(SHUFFLED_SCORE)) / (top - logit(UNEVEN_FROM))
     gap = float(steps * np.quantile(falls, 1 - DISJOINTED_SHARE))
-    settings = {SETTING: as_setting(weighing, replace(calibration, gap=gap))}
-    card = Path(__file__).with_name("card.md").read_text(encoding="utf-8")
-    state = replace(read_model(BUNDLED["default"]), settings=settings, card=card)
-    write_model(state, BUNDLED["default"])
+    weights = replace(weights, calibration=replace(calibration, gap=gap))
+    write_bundled(with_weights(model.state, text=weights), name)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
-    refit(parser.parse_args().data)
+    parser.add_argument("--name", default="default", help="of the bundled model")
+    chosen = parser.parse_args()
+    refit(chosen.data, chosen.name)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from recipes.default.passages import Passage, passages, seeded, sources
 from recipes.prose import Split
-from segue.models.default.damage import Variant, variants
+from recipes.default.damage import Variant, variants
 
 ROUNDS = 80
 _A_ROUND = {

@@ -1,25 +1,28 @@
 """Texts -> their signals, by probes that did not learn from them."""
 
-from collections.abc import Sequence
-from typing import NamedTuple, cast
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
+from recipes.default.damage import Sentences, Variant
 from recipes.default.probing import fold_of
-from segue.core.arrays import Floats
-from segue.models.default.damage import Sentences, Variant
-from segue.models.default.evidence import ContextEvidence
-from segue.models.default.places import plain_places
-from segue.models.default.probes import Probes
-from segue.models.default.reading import Reader
-from segue.models.default.signals import SIGNALS
-from segue.models.default.weighing import Weighing
-from segue.models.light.assessment import LightAssessment
-from segue.models.light.evidence import Columns
-from segue.models.registry import load_scorer
-from segue.pretrained.decoder.language_model import language_model
-from segue.pretrained.rows import SMOLLM
+from segue.core.arrays import Columns, Floats, arrays_under
+from segue.core.evidence import RULES_PREFIX
+from segue.models.storage import BUNDLED, read_bundled
+from segue.models.weighted.scorer import WeightedScorer
+from segue.models.weighted.weights import TABLES, TEXT
+from segue.pretrained.rows import Pretrained
 from segue.reading.record import Record
+from segue.signals.context.group import Context
+from segue.signals.context.probes import Probes
+from segue.signals.group import Arrangement, Evidence
+from segue.signals.pooled import Pooled
+
+READING = {"start": "Text:", "lead": "That is all.", "window": 448, "carried": 96}
+GROUPS = ["context", "pooled", "structure"]
+SIGNALS = [*Context.signals, *Pooled.signals]
 
 
 class Contrast(NamedTuple):
@@ -29,33 +32,46 @@ class Contrast(NamedTuple):
     damaged: Columns
 
 
-class Measurer:
-    def __init__(self, probes: Probes, held_out: Sequence[Probes]) -> None:
-        self.probes, self.held_out = probes, held_out
-        self.light, self.reader = load_scorer("light"), Reader(language_model(SMOLLM))
+def unweighted(name: str, row: Pretrained, probes: Probes) -> WeightedScorer:
+    """The groups of `light` and those of a language model. It keeps the rules' weights that the
+    bundled model has, until `recipes.rules.context` fits them again."""
+    light, former = read_bundled("light"), read_bundled(name if name in BUNDLED else "default")
+    slow = {group: {} for group in GROUPS} | {"context": {"row": row.pin, "reading": READING}}
+    settings = {
+        "groups": light.settings["groups"] | slow,
+        "weights": {TABLES: light.settings["weights"][TEXT], TEXT: {"groups": GROUPS}},
+    }
+    rules = {RULES_PREFIX + k: a for k, a in arrays_under(RULES_PREFIX, former.arrays).items()}
+    arrays = rules | light.arrays | probes.arrays()
+    return WeightedScorer(replace(light, settings=settings, arrays=arrays), name)
 
-    def evidence(self, record: Record, work: str | None = None) -> ContextEvidence:
+
+class Measurer:
+    def __init__(self, model: WeightedScorer, held_out: Sequence[Probes]) -> None:
+        self.model = model
+        self._folds = [model.groups.changed("context", probes=probes) for probes in held_out]
+
+    def evidence(self, record: Record, work: str | None = None) -> Evidence:
         """`work` names the text if the probes were fitted on it."""
-        light = cast(LightAssessment, self.light.assess_records([record])[0])
-        probes = self.probes if work is None else self.held_out[fold_of(work)]
-        return ContextEvidence(light, self.reader, probes)
+        groups = self.model.groups if work is None else self._folds[fold_of(work)]
+        return groups.evidence(self.model.annotate([record]), [record])[0]
 
     def written(self, sentences: Sequence[str], work: str | None = None) -> Columns:
         evidence = self.evidence(Record(sentences=tuple(sentences)), work)
-        return evidence.signals(evidence.light.written)
+        return Arrangement(evidence, np.arange(len(sentences))[None]).values(GROUPS)
 
     def contrasts(self, work: str, lesson: Sequence[Variant]) -> list[Contrast]:
         pool = list(dict.fromkeys(s for variant in lesson for s in variant.sentences))
         evidence = self.evidence(Record(sentences=tuple(pool)), work)
 
         def signals(sentences: Sentences) -> Columns:
-            return evidence.signals(np.array([list(map(pool.index, sentences))]))
+            order = np.array([list(map(pool.index, sentences))])
+            return Arrangement(evidence, order).values(GROUPS)
 
         original = lesson[0].sentences
         return [Contrast(k, signals(original[: len(own)]), signals(own)) for k, own, _ in lesson]
 
 
-def vector(signals: Columns, typical: dict[str, float]) -> Floats:
-    """What the weights multiply, for a text with no structure."""
-    centred = Weighing({}, typical).centred(signals, plain_places(signals["follows"].shape[1]))
-    return np.array([centred[name].mean() for name in SIGNALS])
+def vector(signals: Columns, typical: Mapping[str, float]) -> Floats:
+    """What the weights multiply."""
+    return np.array([np.nan_to_num(signals[name] - typical[name]).mean() for name in SIGNALS])

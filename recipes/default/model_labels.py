@@ -7,7 +7,7 @@ from typing import Any
 
 from recipes.default.probing import SOUND, Example
 from segue.learning.corruptions import CLEAR
-from segue.models.default.damage import Variant
+from recipes.default.damage import Variant
 
 _FOLDER = Path(__file__).with_name("labelled")
 _KINDS = {"repetition": "restated"}  # in other words, unlike the near copies of `damage`

@@ -10,10 +10,10 @@ from scipy.linalg import cho_factor, cho_solve
 from sklearn.linear_model import LogisticRegression
 
 from segue.core.arrays import Floats, Ints
-from segue.models.default.damage import REORDERINGS, Sentences, Variant
-from segue.models.default.places import plain_places
-from segue.models.default.probes import PROBES, Probes, features
-from segue.models.default.reading import Reader, Reading
+from recipes.default.damage import REORDERINGS, Sentences, Variant
+from segue.signals.places import plain_places
+from segue.signals.context.probes import PROBES, Probes, features
+from segue.signals.context.reading import Reader, Reading
 
 FOLDS = 4
 _FEWEST = 50

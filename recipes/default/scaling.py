@@ -6,21 +6,21 @@ from dataclasses import replace
 import numpy as np
 
 from segue.models.calibration import Calibration
-from segue.models.default.evidence import ContextEvidence
-from segue.models.default.places import Joint
-from segue.models.default.weighing import Weighing, link_values
 from segue.models.link_scale import fit_link_scale
+from segue.models.weighted.weights import Weights
+from segue.signals.group import Arrangement, Evidence
+from segue.signals.places import Joint
 
 _LENGTHS = (2, 3, 4, 6, 8, 12, 20, 40, 100)
 _MOST_EXCUSED = 0.85
 
 
-def with_links(weighing: Weighing, sound: Sequence[ContextEvidence]) -> Weighing:
+def with_links(weights: Weights, sound: Sequence[Evidence]) -> Weights:
     """Each joint excuses enough for its links to average as much as those in a paragraph."""
     values, joints = [], []
     for evidence in sound:
         places = evidence.places(len(evidence.document))
-        links = link_values(weighing.terms(evidence.signals(evidence.light.written), places))[0]
+        links = weights.links(Arrangement(evidence, np.arange(len(places))[None]))[0]
         values += [link for link, place in zip(links, places, strict=True) if place.parent >= 0]
         joints += [place.joint for place in places if place.parent >= 0]
     by_joint = {joint: np.array(values)[np.array(joints) == joint] for joint in set(joints)}
@@ -29,7 +29,7 @@ def with_links(weighing: Weighing, sound: Sequence[ContextEvidence]) -> Weighing
     shortfalls = {joint: np.maximum(typical - own, 0).mean() for joint, own in by_joint.items()}
     needed = {j: (plain.mean() - own.mean()) / shortfalls[j] for j, own in by_joint.items()}
     excuses = {str(j): float(np.clip(needed[j], 0, _MOST_EXCUSED)) for j in sorted(needed)}
-    return replace(weighing, excuses=excuses, typical_link=typical, link_slope=slope)
+    return replace(weights, signals={**weights.signals, **excuses}, typical_link=typical, link_slope=slope)
 
 
 def calibration(starts: Sequence[tuple[int, float]]) -> Calibration:

@@ -15,7 +15,7 @@ from recipes.light.finetune import Network, pieces_of
 from recipes.light.network import ATTENTION_HEADS, LAYERS, WIDTH
 from recipes.prose import read_prose
 from segue.core.arrays import Arrays
-from segue.models.light.encoder import MAX_ENCODED_PIECES
+from segue.signals.encoder import MAX_ENCODED_PIECES
 from segue.pretrained.encoder.graph import EncoderGraph
 from segue.pretrained.rows import Bert
 

@@ -18,6 +18,7 @@ from torch import Tensor, nn
 from recipes.light.losses import contrast_loss, window_loss
 from recipes.light.network import MAX_PIECES, Encoder, Heads
 from recipes.prose import Text, read_prose
+from recipes.light import DEFINITE_PIECES
 from segue.annotation.normalise import normalise
 from segue.core.order_tables import all_pairs
 from segue.pretrained.loading import folder_of
@@ -107,7 +108,8 @@ class Network(nn.Module):
         for windows, group, own in zip(
             pairs, groups, vectors.split(list(map(len, groups))), strict=True
         ):
-            shared, _ = Overlap(group, self.rarity.numpy()).features(all_pairs(len(group)))
+            overlap = Overlap(group, self.rarity.numpy(), DEFINITE_PIECES)
+            shared, _ = overlap.features(all_pairs(len(group)))
             overlap = torch.from_numpy(shared).float().view(len(group), len(group), -1)
             single, pair = self.heads(own, overlap)
             cut = len(windows[0].pieces)

@@ -13,35 +13,50 @@ import numpy as np
 from recipes.cache import parsed
 from recipes.prose import Text, read_prose, whole_works
 from segue.core.document import Document
-from segue.models.light import mixing
-from segue.models.light.assessment import Mixture
-from segue.models.light.order_odds import AS_FINE_TUNED, fit_order_weights, order_signals
-from segue.models.light.reader import ENCODER_FILE
-from segue.models.light.scorer import LightScorer
-from segue.models.storage import BUNDLED, ModelState, read_model, write_model
+from recipes.bundling import with_weights
+from recipes.light import DEFINITE_PIECES
+from segue.core.arrays import arrays_under
+from segue.core.evidence import RULES_PREFIX
+from segue.models.storage import BUNDLED, ModelState, read_bundled, write_model
+from segue.models.weighted import ranking
+from segue.models.weighted.order_fitting import fit_order_weights
+from segue.models.weighted.scales import fit_scales
+from segue.models.weighted.scorer import WeightedScorer
+from segue.models.weighted.weights import TEXT, Weights
+from segue.pretrained.rows import MINILM
 from segue.reading.record import Record
+from segue.signals.encoder import ENCODER_FILE
 
+GROUPS = {
+    "pairs": {"row": MINILM.pin, "definite_pieces": DEFINITE_PIECES},
+    "cohesion": {},
+    "repetition": {},
+    "paragraphs": {},
+}
+AS_FINE_TUNED = Weights(
+    list(GROUPS),
+    signals=dict.fromkeys(("first", "follows", "before", "last"), 1.0),
+    order=dict.fromkeys(("opens: first", "closes: last", "follows: follows", "before: before"), 1.0),
+)
 PASSAGES_A_FILE, PASSAGE_SIZES = 110, (3, 4, 5, 6, 8, 8, 8, 10, 12)
 CALIBRATION_A_FILE, LONGEST_CALIBRATED = 40, 200
 OPENING_SHARE = 0.6
 WITH_PARAGRAPHS = 0.6
 
 
-def bundled() -> LightScorer:
-    return LightScorer(read_model(BUNDLED["light"]), "light")
-
-
-def untrained(encoder: Path) -> LightScorer:
+def untrained(encoder: Path) -> WeightedScorer:
+    """It keeps the bundled rules' weights, until `recipes.rules.tables` fits them again."""
+    arrays = {k: a for k, a in read_bundled("light").arrays.items() if k.startswith(RULES_PREFIX)}
     with np.load(encoder / "heads.npz") as heads:
-        state = ModelState(
-            "default", arrays=dict(heads), files={ENCODER_FILE: encoder / ENCODER_FILE}
-        )
-    return LightScorer(state, "light")
+        arrays |= dict(heads)
+    settings = {"groups": GROUPS, "weights": {TEXT: AS_FINE_TUNED.stored()}}
+    files = {ENCODER_FILE: encoder / ENCODER_FILE}
+    return WeightedScorer(ModelState("weighted", "en", settings, arrays, files), "light")
 
 
 def draw_passages(
-    model: LightScorer, files: dict[str, list[Text]], count: int, sizes: Sequence[int]
-) -> list[mixing.Passage]:
+    model: WeightedScorer, files: dict[str, list[Text]], count: int, sizes: Sequence[int]
+) -> list[ranking.Passage]:
     """As many from each file, of mixed lengths, some from openings and some without paragraphs."""
     rng = np.random.default_rng(0)
     drawn, works = {}, {}
@@ -67,43 +82,41 @@ def draw_passages(
     listed = [listed[index] for index in rng.permutation(len(listed))]
     documents = parsed([Record(document=document) for document, *_ in listed])
     return [
-        mixing.Passage(document, encoded, *facts)
+        ranking.Passage(document, encoded, *facts)
         for document, encoded, (_, *facts) in zip(
-            documents, model.reader.encode(documents), listed, strict=True
+            documents, model.groups.encode(documents), listed, strict=True
         )
     ]
 
 
 def training_passages(
-    model: LightScorer, data: Path, count: int = PASSAGES_A_FILE
-) -> list[mixing.Passage]:
+    model: WeightedScorer, data: Path, count: int = PASSAGES_A_FILE
+) -> list[ranking.Passage]:
     files = read_prose(data, "train")
     reserved = {name: [text for text in texts if text.reserved] for name, texts in files.items()}
     return draw_passages(model, reserved, count, PASSAGE_SIZES)
 
 
-def mix(model: LightScorer, data: Path) -> ModelState:
+def mix(model: WeightedScorer, data: Path) -> ModelState:
     passages = training_passages(model, data)
-    damaged = mixing.damage(model, model.reader, passages, seed=0)
-    weights = mixing.fit_weights(mixing.ranked_queries(damaged), damaged[0].names)
-    signals = [order_signals(model.reader.evidence(p.document, p.encoded, None)) for p in passages]
-    mixture = Mixture(mixing.with_every_cue(weights), fit_order_weights(signals, AS_FINE_TUNED))
+    evidences, groups = [p.evidence(model.groups) for p in passages], AS_FINE_TUNED.groups
+    damaged = ranking.damage(model, model.groups, groups, passages, seed=0)
+    fitted = ranking.fit_weights(ranking.ranked_queries(damaged), damaged[0].signals)
+    signals = list(map(AS_FINE_TUNED.order_signals, evidences))
+    weights = Weights(
+        groups,
+        signals=ranking.with_floors(fitted, evidences[0].signals(groups)),
+        order=fit_order_weights(signals, AS_FINE_TUNED.order),
+    )
 
     works = [
         Record(document=Document(work[:LONGEST_CALIBRATED]))
         for texts in read_prose(data, "dev").values()
         for work in [work for work in whole_works(texts) if len(work) >= 4][:CALIBRATION_A_FILE]
     ]
-    held_out = parsed(works)
-    evidences = list(
-        map(model.reader.evidence, held_out, model.reader.encode(held_out), [None] * len(works))
-    )
-    mixture, calibration = mixing.fit_scales(evidences, mixture)
-    return replace(
-        model.state,
-        settings={"mixture": asdict(mixture), "calibration": asdict(calibration)},
-        card=Path(__file__).with_name("card.md").read_text(encoding="utf-8"),
-    )
+    weights = fit_scales(model.groups.evidence(parsed(works)), weights)
+    card = Path(__file__).with_name("card.md").read_text(encoding="utf-8")
+    return replace(with_weights(model.state, text=weights), card=card)
 
 
 if __name__ == "__main__":

@@ -78,7 +78,7 @@ class Encoder(nn.Module):
 
 
 class Heads(nn.Module):
-    """`segue.models.light.heads` computes the same from the exported arrays."""
+    """`segue.signals.pairs.heads` computes the same from the exported arrays."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -1,8 +1,8 @@
-"""Fits the judges that have the language model read what the tables propose.
+"""Fits the classifiers that have the language model read what the tables propose.
 
 python -m recipes.rules.context --data ../shared/corpora
 
-Reading is slow, so each judge is linear, and sound text is sampled: every
+Reading is slow, so each classifier is linear, and sound text is sampled: every
 proposal that the tables believe in is read, and the others the more rarely the weaker they are.
 """
 
@@ -43,7 +43,7 @@ class Plan(NamedTuple):
     certain: int
     """So many of the strongest are all read. The n-th is read with a chance of `certain` / n."""
     in_use: float = np.inf
-    """Fewer are proposed to the fitted judge, which finds as much in a fifth of the time."""
+    """Fewer are proposed to the fitted classifier, which finds as much in a fifth of the time."""
     documents: int = 400
     excerpts: int = 0
     """Sound passages from mid-text. Without them, any weak opening would look like a fault."""
@@ -117,26 +117,29 @@ def examples_of(
 
 
 def fitted(rule: str, examples: Examples, thousands: float) -> Classifier:
-    judge, spots, weights = fit_linear(examples, COST), examples.spots, examples.weights
+    classifier, spots, weights = fit_linear(examples, COST), examples.spots, examples.weights
     proposing, screen = np.vstack(examples.rows)[:, examples.names.index("tables")], -np.inf
     if SEARCHES[rule].tables:
         screen = threshold_for(proposing, spots, weights, PLANS[rule].in_use * thousands)
-    odds = examples.odds(judge)
+    odds = examples.odds(classifier)
     odds[proposing < screen] = odds.min()
     allowed = FALSE_ALARMS[rule] * PLANS[rule].alarm_share * thousands
     threshold = threshold_for(odds, spots, weights, allowed)
-    return replace(judge, threshold=threshold, screen=screen)
+    return replace(classifier, threshold=threshold, screen=screen)
 
 
 def main() -> None:
-    args, model = arguments(__doc__).parse_args(), segue.load("default")
+    parser = arguments(__doc__)
+    parser.add_argument("--model", default="default", help="a bundled one")
+    args = parser.parse_args()
+    model = segue.load(args.model)
     with disk_cache():
         for rule, plan in PLANS.items():
             sources = list(islice(read_sources(args.data, "dev", WORDS), plan.documents))
             thousands = sum(source.words for source in sources) / 1000
             drafts = [draft_of(model, source) for source in sources]
             examples = examples_of(rule, model, sources, drafts, thousands)
-            save({f"{rule}/context": fitted(rule, examples, thousands)})
+            save(args.model, {f"{rule}/context": fitted(rule, examples, thousands)})
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Examples for the judges of each stage, their weights, and their thresholds."""
+"""Examples for the classifiers of each stage, their weights, and their thresholds."""
 
 import argparse
 import warnings
@@ -17,7 +17,10 @@ from recipes.rules.documents import Source
 from recipes.rules.planting import RULE_OF, Planted
 from segue.core.arrays import Floats
 from segue.diagnosis.draft import Draft
-from segue.diagnosis.judging import WEIGHTS, Classifier, Features, Search, judges
+from segue.diagnosis.judging import Classifier, Features, Search
+from recipes.bundling import write_bundled
+from segue.core.evidence import RULES_PREFIX
+from segue.models.storage import read_bundled
 from segue.diagnosis.placements import Placement
 from segue.diagnosis.rules import all_rules
 from segue.model import Model
@@ -55,7 +58,7 @@ class Spot(NamedTuple):
 
 @dataclass
 class Examples:
-    """Candidates of one rule, as one judge sees them."""
+    """Candidates of one rule, as one classifier sees them."""
 
     names: list[str] = field(default_factory=list)
     rows: list[Floats] = field(default_factory=list)
@@ -73,8 +76,8 @@ class Examples:
         self.spots += spots
         self.weights += [weight] * len(labels)
 
-    def odds(self, judge: Classifier) -> Floats:
-        return judge.odds(dict(zip(self.names, np.vstack(self.rows).T, strict=True)))
+    def odds(self, classifier: Classifier) -> Floats:
+        return classifier.odds(dict(zip(self.names, np.vstack(self.rows).T, strict=True)))
 
 
 def draft_of(model: Model, source: Source) -> Draft:
@@ -141,19 +144,20 @@ def threshold_for(
     return float(np.interp(allowed, np.cumsum(counts) - counts / 2, alarms))
 
 
-def with_threshold(judge: Classifier, examples: Examples, allowed: float) -> Classifier:
-    odds = examples.odds(judge)
-    return replace(judge, threshold=threshold_for(odds, examples.spots, examples.weights, allowed))
+def with_threshold(classifier: Classifier, examples: Examples, allowed: float) -> Classifier:
+    odds = examples.odds(classifier)
+    return replace(classifier, threshold=threshold_for(odds, examples.spots, examples.weights, allowed))
 
 
-def save(fitted: dict[str, Classifier]) -> None:
+def save(name: str, fitted: dict[str, Classifier]) -> None:
+    """Into the bundled model on whose evidence they were fitted."""
+    state = read_bundled(name)
     arrays = {
-        f"{key}/{part}": np.asarray(value)
-        for key, judge in sorted((judges() | fitted).items())
-        for part, value in vars(judge).items()
+        f"{RULES_PREFIX}{key}/{part}": np.asarray(value)
+        for key, classifier in fitted.items()
+        for part, value in vars(classifier).items()
     }
-    np.savez_compressed(WEIGHTS, **arrays)
-    judges.cache_clear()
+    write_bundled(replace(state, arrays=state.arrays | arrays), name)
 
 
 def _standardised(examples: Examples) -> Sequence[Floats]:

@@ -1,4 +1,4 @@
-"""Fits the judges that read only the sentence encoder's tables.
+"""Fits the classifiers that read only the sentence encoder's tables.
 
 python -m recipes.rules.tables --data ../shared/corpora
 """
@@ -96,13 +96,16 @@ def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--train", type=int, default=2000, help="documents to learn from")
     parser.add_argument("--dev", type=int, default=400, help="documents to set thresholds on")
-    args, model = parser.parse_args(), segue.load("light")
+    parser.add_argument("--model", default="light", help="a bundled one")
+    args = parser.parse_args()
+    model = segue.load(args.model)
     train = list(islice(read_sources(args.data, "train", WORDS), args.train))
     dev = list(islice(read_sources(args.data, "dev", WORDS), args.dev))
     with disk_cache():
         learning, checking = examples_of(model, train, False), examples_of(model, dev, True)
     thousands = sum(source.words for source in dev) / 1000
     save(
+        args.model,
         {
             f"{rule}/tables": with_threshold(
                 fit_networks(learning[rule], PENALTY),

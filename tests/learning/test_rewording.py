@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from segue.learning.rewording import REWORDINGS, shuffled_words
-from segue.models.default.damage import variants
+from recipes.default.damage import variants
 from tests.texts import BEES, BRIDGE, KITTEN
 
 

@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from segue.core.arrays import Floats, Ints
 from segue.core.document import Document
-from segue.core.evidence import Context, PairEvidence
+from segue.core.evidence import RuleEvidence
 from segue.core.lazy import cached_property
 from segue.core.order_tables import Tables
 from segue.core.results import Move, Term
@@ -82,13 +82,8 @@ class Assessment(ABC):
     def link_scores(self) -> Floats:
         """The strength of each link as written, in [0, 1]."""
 
-    @property
-    def pair_evidence(self) -> PairEvidence | None:
-        return None
-
-    @property
-    def context(self) -> Context | None:
-        return None
+    def for_rules(self) -> RuleEvidence:
+        return RuleEvidence(self.link_scores)
 
     def costliest_aspect(self) -> str:
         """What a low score is owed to: flow, topic, reference, repetition or wording."""

@@ -1,9 +1,13 @@
-"""What an assessment may offer the rules, beyond its terms. A rule that lacks it stays silent."""
+"""All that the rules see of a model. A rule that lacks what it needs stays silent."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Protocol
 
-from segue.core.arrays import Floats, Ints
+from segue.core.arrays import Arrays, Floats, Ints
+
+RULES_PREFIX = "rules."
+"""Of the names of the rules' weights among a model's arrays."""
 
 
 class PairEvidence(Protocol):
@@ -23,10 +27,6 @@ Passage = tuple[str, ...]
 class Context(Protocol):
     """A language model's view of the document. It reads only what it is asked about."""
 
-    def link_odds(self) -> Floats:
-        """The log odds of the link into each sentence, less those of the median sound link.
-        For this it reads the whole text."""
-
     def written(self, sentences: Sequence[int]) -> Mapping[str, Floats]:
         """Columns of signs that these sentences are sound where they stand."""
 
@@ -35,3 +35,13 @@ class Context(Protocol):
 
     def log_probabilities(self, passages: Sequence[Passage]) -> Floats:
         """Of each passage's last piece. What passages share at their start is read once."""
+
+
+@dataclass(frozen=True)
+class RuleEvidence:
+    link_scores: Callable[[], Floats]
+    """As the assessment gives them. For this, a language model reads the whole text."""
+    pairs: PairEvidence | None = None
+    context: Context | None = None
+    weights: Arrays = field(default_factory=dict)
+    """Of the rules' classifiers, which were fitted on this model's evidence."""

@@ -42,7 +42,8 @@ class Gap(IntEnum):
 class Draft:
     def __init__(self, assessment: Assessment, record: Record, language: Language) -> None:
         self.document, self.language = assessment.document, language
-        self.pair_evidence, self.context = assessment.pair_evidence, assessment.context
+        self.evidence = assessment.for_rules()
+        self.pair_evidence, self.context = self.evidence.pairs, self.evidence.context
         self.editor = Editor(self.document, record)
         self.texts = [normalise(text) for text in self.document.texts]
         self.n = len(self.texts)

@@ -1,24 +1,21 @@
 """Decides between a rule's candidates, with weights that were learned from planted faults.
 
-The tables judge every candidate. With a language model they only propose a few, which it then
+The tables weigh every candidate. With a language model they only propose a few, which it then
 reads in their context.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import groupby, islice
-from pathlib import Path
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import Generic, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 from scipy.special import expit
 
-from segue.core.arrays import Floats
+from segue.core.arrays import Floats, arrays_under
 from segue.diagnosis.draft import Draft
 from segue.progress import steps
 
-WEIGHTS = Path(__file__).with_name("judges.npz")
 _CANDIDATES_AT_ONCE = 4000
 READ_A_SENTENCE = 4
 
@@ -51,28 +48,20 @@ class Classifier:
     threshold: float = 0.0
     """Above it a candidate becomes a finding."""
     screen: float = -np.inf
-    """For a judge of the context: the tables' odds above which a candidate is worth reading."""
+    """For the context: the tables' odds above which a candidate is worth reading."""
 
     def odds(self, features: Features) -> Floats:
         columns = [features[name] for name in self.names]
         inputs = np.column_stack([*columns, np.ones(len(columns[0]))])
         return np.hstack([inputs, np.maximum(inputs @ self.hidden, 0)]) @ self.weights
 
-
-@cache
-def judges() -> dict[str, Classifier]:
-    """By "rule/tables" or "rule/context"."""
-    with np.load(WEIGHTS) as arrays:
-        return {
-            key: Classifier(
-                arrays[f"{key}/names"].tolist(),
-                arrays[f"{key}/hidden"],
-                arrays[f"{key}/weights"],
-                float(arrays[f"{key}/threshold"]),
-                float(arrays[f"{key}/screen"]),
-            )
-            for key in {name.rpartition("/")[0] for name in arrays}
-        }
+    @classmethod
+    def of(cls, draft: Draft, key: str) -> Self | None:
+        """The model's own for "rule/tables" or "rule/context", if it has one."""
+        if not (own := arrays_under(f"{key}/", draft.evidence.weights)):
+            return None
+        names, threshold, screen = (own[part].tolist() for part in ("names", "threshold", "screen"))
+        return cls(names, own["hidden"], own["weights"], threshold, screen)
 
 
 @dataclass(frozen=True)
@@ -87,9 +76,9 @@ class Search(Generic[C]):
     def found(self, draft: Draft) -> Iterator[tuple[C, float]]:
         """Each sentence's best candidate, if it passes, with a confidence that is 0.5 at the
         threshold."""
-        reader = judges().get(f"{self.rule}/context") if draft.context else None
-        judge = reader or judges().get(f"{self.rule}/tables")
-        if not judge or draft.language.code != "en" or (self.tables and not draft.pair_evidence):
+        reader = Classifier.of(draft, f"{self.rule}/context") if draft.context else None
+        classifier = reader or Classifier.of(draft, f"{self.rule}/tables")
+        if not classifier:
             return
         if reader:
             proposed = self.proposed(draft, reader.screen, READ_A_SENTENCE)
@@ -98,18 +87,19 @@ class Search(Generic[C]):
                 for candidate, odds in steps(proposed)
             ]
         else:
-            scored = self.proposed(draft, judge.threshold, 1)
-        for candidate, odds in _best_of_each_sentence(scored, judge.threshold, 1):
-            yield candidate, round(float(expit(odds - judge.threshold)), 3)
+            scored = self.proposed(draft, classifier.threshold, 1)
+        for candidate, odds in _best_of_each_sentence(scored, classifier.threshold, 1):
+            yield candidate, round(float(expit(odds - classifier.threshold)), 3)
 
     def proposed(self, draft: Draft, above: float, most: int) -> list[tuple[C, float]]:
         """Each sentence's best candidates by the tables, with their odds."""
         every = (c for c in self.candidates(draft) if c.sentence in draft.focus)
         if not self.tables:
             return [(candidate, 0.0) for candidate in every]
-        judge, passed = judges()[f"{self.rule}/tables"], list[tuple[C, float]]()
+        classifier, passed = Classifier.of(draft, f"{self.rule}/tables"), list[tuple[C, float]]()
+        assert classifier
         for some in steps(iter(lambda: list(islice(every, _CANDIDATES_AT_ONCE)), [])):
-            odds = judge.odds(self.tables(draft, some)).tolist()
+            odds = classifier.odds(self.tables(draft, some)).tolist()
             passed += _best_of_each_sentence(zip(some, odds, strict=True), above, most)
         return _best_of_each_sentence(passed, above, most)
 

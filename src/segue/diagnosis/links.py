@@ -1,4 +1,4 @@
-"""Evidence on links, as written or as they would be, in the columns that the judges read."""
+"""Evidence on links, as written or as they would be, in the columns that the classifiers read."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -38,8 +38,9 @@ def pair_signs(draft: Draft, earlier: Ints, later: Ints) -> dict[str, Floats]:
     exists = (np.minimum(earlier, later) >= 0) & (np.maximum(earlier, later) < draft.n)
     keys, where = np.unique(np.where(exists, earlier * draft.n + later, 0), return_inverse=True)
     signs = draft.pair_evidence.pairs(np.column_stack(np.divmod(keys, draft.n)))
-    columns = {name: signs[name] for name in _PAIR_SIGNS}
-    columns["needs met"] = np.bitwise_count(signs["met"].astype(np.int64))
+    columns = {name: signs[name] for name in _PAIR_SIGNS if name in signs}
+    if "met" in signs:  # a model without a parser has neither needs nor tenses
+        columns["needs met"] = np.bitwise_count(signs["met"].astype(np.int64))
     return {
         **{name: values[where].reshape(exists.shape) * exists for name, values in columns.items()},
         "exists": 1.0 * exists,

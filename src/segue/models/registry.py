@@ -8,17 +8,15 @@ from pkgutil import resolve_name
 
 from segue.core.errors import SegueWarning, SetupError, damaged
 from segue.languages import LANGUAGES, get_language
+from segue.models.migration import migrated
 from segue.models.scorer import Scorer
-from segue.models.storage import BUNDLED, ModelState, read_model
+from segue.models.storage import BUNDLED, ModelState, read_bundled, read_model
 
 KINDS = {
-    "default": "light.scorer:LightScorer",  # as it was named when it was first saved
-    "context": "default.scorer:DefaultScorer",
-    "context-summary": "summary.in_context:ContextSummaryScorer",
+    "weighted": "weighted.scorer:WeightedScorer",
     "fast": "fast.scorer:FastScorer",
     "grid": "grid:GridScorer",
     "linked": "german.scorer:GermanScorer",
-    "summary": "summary.scorer:SummaryScorer",
     "graph": "baselines:GraphScorer",
     "overlap": "baselines:OverlapScorer",
     "lsa": "baselines:LsaScorer",
@@ -37,14 +35,14 @@ def load_scorer(
         return build_scorer(ModelState(str(name), code), str(name), pipeline)
     if name in NAMES:
         origin, title = str(name), _bundled_title(str(name), code)
-        folder = BUNDLED[title]
+        folder, state = BUNDLED[title], read_bundled(title)
     elif (folder := Path(name)).is_dir():
         origin, title = str(folder.resolve()), folder.resolve().name
+        state = _read_saved(folder)
     else:
         raise SetupError(
             f"no model named {str(name)!r}: give a model's folder, or one of {', '.join(NAMES)}"
         )
-    state = read_model(folder)
     if language and state.language != language:
         raise SetupError(
             f"the model in {folder} is for language {state.language!r}, not {language!r}"
@@ -67,6 +65,13 @@ def build_scorer(state: ModelState, name: str, pipeline: str | None = None) -> S
         raise damaged(name, f"a setting is missing or unknown ({error})") from error
 
 
+def _read_saved(folder: Path) -> ModelState:
+    try:
+        return migrated(read_model(folder))
+    except (KeyError, TypeError) as error:
+        raise damaged(folder, f"a setting is missing or unknown ({error})") from error
+
+
 def _warn_of_other_pins(scorer: Scorer) -> None:
     for row, saved in product(scorer.pretrained, scorer.state.pretrained):
         if saved.get("name") == row.name and saved.get("checksums") != row.checksums:
@@ -79,8 +84,6 @@ def _warn_of_other_pins(scorer: Scorer) -> None:
 
 def _bundled_title(name: str, language: str) -> str:
     suffix = "" if language == "en" else f"-{language}"
-    # Where a language has no default model of its own, its grid stands in.
-    for stand_in in [name, "grid"] if name == "default" else [name]:
-        if (title := stand_in + suffix) in BUNDLED:
-            return title
+    if (title := name + suffix) in BUNDLED:
+        return title
     raise SetupError(f"there is no bundled {name!r} model for {get_language(language).name}")

@@ -4,7 +4,7 @@ import hashlib
 import json
 import shutil
 import zipfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +16,12 @@ from segue.core.errors import SetupError, damaged
 from segue.core.limits import MAX_UNPACKED_BYTES
 from segue.reading.paths import is_litter
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST, ARRAYS, CARD = "model.json", "arrays.npz", "README.md"
 BUNDLED = {
     path.parent.name: path.parent for path in Path(__file__).parent.glob(f"bundled/*/{MANIFEST}")
 }
-"""Each folder in `bundled/` is a model: `NAME`, `NAME-VERSION` or `NAME-LANGUAGE`."""
+"""Each folder in `bundled/` is a model: `NAME` or `NAME-LANGUAGE`."""
 
 
 @dataclass(frozen=True)
@@ -105,6 +105,15 @@ def read_model(folder: Path) -> ModelState:
     except Exception as error:  # zipfile, zlib and NumPy each have errors of their own
         raise damaged(folder, error) from error
     return state
+
+
+def read_bundled(name: str) -> ModelState:
+    """Whole: on disk, it leaves out the arrays and files of the model that it `shares`."""
+    state = read_model(BUNDLED[name])
+    if (shared := state.settings.pop("shares", None)) is None:
+        return state
+    base = read_bundled(shared)
+    return replace(state, arrays=base.arrays | state.arrays, files=base.files | state.files)
 
 
 def _read_manifest(folder: Path) -> dict[str, Any]:

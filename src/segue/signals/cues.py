@@ -8,7 +8,6 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from segue.annotation.normalise import normalise
 from segue.core.document import Mention, Role, Sentence, Token
 from segue.languages import Language
 from segue.languages.language import words
@@ -38,8 +37,6 @@ class Cues:
     """Of the main verb: -1 past, 1 present, 0 none."""
     year: int
     """The first that it names, or 0."""
-    wording: str
-    """Equal for sentences that differ only in case and punctuation."""
 
 
 def read_cues(sentence: Sentence, language: Language) -> Cues:
@@ -66,7 +63,6 @@ def read_cues(sentence: Sentence, language: Language) -> Cues:
         connective=_connective(tokens, language),
         tense=_tense(tokens, language),
         year=int(year[0]) if year else 0,
-        wording="".join(filter(str.isalnum, normalise(sentence.text).casefold())),
     )
 
 

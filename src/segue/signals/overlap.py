@@ -12,7 +12,6 @@ _RARE_ABOVE = 0.55  # inverse frequency, scaled to [0, 1]
 _CONTENT_ABOVE = 0.3
 _EDGE_PIECES = 6
 _NEARBY_SENTENCES = 4
-_DEFINITE_PIECES = (1996, 2023, 2122, 2008, 2216)  # the, this, these, that, those
 
 
 class _Bags:
@@ -39,7 +38,10 @@ class _Bags:
 class Overlap:
     """Each pair's features come from its two sentences alone."""
 
-    def __init__(self, pieces: Sequence[Ints], rarity: Floats) -> None:
+    def __init__(
+        self, pieces: Sequence[Ints], rarity: Floats, definite: Sequence[int] = ()
+    ) -> None:
+        """`definite` are the pieces that mark a known thing, such as "the" and "this"."""
         n = len(pieces)
         lengths = np.array([len(ids) for ids in pieces])
         flat = np.concatenate(pieces)
@@ -51,11 +53,11 @@ class Overlap:
         self._rarity = rarity[self._words.items].astype(np.float64)
         self._content = np.where(self._rarity > _CONTENT_ABOVE, self._rarity, 0)
         self._mass = np.bincount(self._words.owners, self._content, n) + 0.5
-        definite = np.isin(flat, _DEFINITE_PIECES)
+        marks = np.isin(flat, definite)
         places = (
             position < _EDGE_PIECES,
             position >= lengths[owner] - _EDGE_PIECES,
-            (np.roll(definite, 1) & inner) | (np.roll(definite, 2) & (position > 1)),
+            (np.roll(marks, 1) & inner) | (np.roll(marks, 2) & (position > 1)),
         )
         self._in_place = [np.bincount(self._words.entry_of, place) > 0 for place in places]
 

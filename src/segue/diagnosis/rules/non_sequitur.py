@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
-from scipy.special import expit
+import numpy as np
+from scipy.special import expit, logit
 
 from segue.core.findings import Finding
 from segue.diagnosis.draft import Draft, Gap
 from segue.diagnosis.rule import Rank, Rule
+from segue.models.calibration import TYPICAL_SCORE
 
 _AROUND, _WEIGHT_AROUND = 4, 0.75
 _LOOSE_TEXT, _LOOSE_LINK = -2.2, -3.0  # set by false alarms on development text and terse manuals
@@ -27,7 +29,7 @@ def _check(draft: Draft) -> Iterator[Finding]:
     """In a sound text, a weak link is more often terse writing or jargon than a fault."""
     if not draft.context or not 1 < draft.n <= _LONGEST:
         return
-    links = draft.context.link_odds()
+    links = np.append(0, logit(draft.evidence.link_scores()) - logit(TYPICAL_SCORE))
     if links[1:].mean() > _LOOSE_TEXT:
         return
     for index in range(1, draft.n):

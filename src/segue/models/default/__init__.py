@@ -1,1 +1,0 @@
-"""The default scorer: a language model reads each sentence in its context."""

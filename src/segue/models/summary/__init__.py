@@ -1,1 +1,0 @@
-"""The `summary` scorer, for generated text."""

@@ -1,0 +1,1 @@
+"""Models that are groups of signals and their weights: `default`, `light` and `summary`."""

@@ -1,0 +1,1 @@
+"""A language model reads each sentence in its context."""
