@@ -24,8 +24,9 @@ from segue.core.arrays import TIE
 from segue.evaluation.shuffles import Protocol, measure, summarise
 from segue.learning.multiple_ranks import Example, Setting, cross_validate
 from segue.learning.permutations import permutations_for, with_original
-from segue.models.registry import load_scorer
+from segue.models.storage import read_bundled
 from segue.models.weighted import ranking
+from segue.models.weighted.scorer import WeightedScorer
 from segue.signals.cohesion import Cohesion
 from segue.signals.group import Signal
 from segue.signals.repetition import Repetition
@@ -57,7 +58,7 @@ def outcomes(damaged: Sequence[ranking.Damaged], weights: dict[str, float]) -> l
 
 
 def signal_rows(data: Path) -> Iterator[list[str]]:
-    model = load_scorer("light")
+    model = WeightedScorer(read_bundled("light"), "light")
     groups = model.groups, list(model.groups)
     train = ranking.damage(model, *groups, training_passages(model, data), seed=0)
     passages = draw_passages(model, read_prose(data, "dev"), PASSAGES_A_FILE, [8])

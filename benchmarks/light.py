@@ -99,9 +99,7 @@ def main() -> None:
     if "trained" in chosen.parts:
         print_table(HEADER, trained_rows(model, chosen.data, chosen.split))
     if "people" in chosen.parts and chosen.split == "test":
-        print_table(
-            ("ratings", "Spearman"), people_rows(model, chosen.data, chosen.essays)
-        )
+        print_table(("ratings", "Spearman"), people_rows(model, chosen.data, chosen.essays))
     if "behaviour" in chosen.parts:
         print_table(("check", "measured"), behaviour_rows(model, chosen.data, chosen.split))
 

@@ -11,7 +11,7 @@ import numpy as np
 import segue
 from benchmarks.common import arguments, print_table, with_parses
 from benchmarks.duc2004 import DEVELOPMENT_CLUSTERS, Summary, read_summaries
-from benchmarks.light import RememberingEncoder, reader_of
+from recipes.cache import disk_cache
 from segue.core.arrays import Floats
 from segue.evaluation.statistics import pooled
 from segue.model import build
@@ -58,7 +58,6 @@ def trained(base: segue.Model, summaries: list[Summary]) -> Results:
             )
             state = with_source_weights(state, base.scorer, [examples[i] for i in seen])
             model = build(state, name, None)
-            reader_of(model).encoder = reader_of(base).encoder
             found[held_out] = taus(model, [summaries[i] for i in held_out])
         yield f"`auto`, five folds: {name}", found
 
@@ -72,7 +71,6 @@ def main() -> None:
     parsed = with_parses([summary.shuffled for summary in summaries])
     summaries = [s._replace(shuffled=r) for s, r in zip(summaries, parsed, strict=True)]
     model = segue.load("light")
-    reader_of(model).encoder = RememberingEncoder(reader_of(model).encoder)
     clusters = np.array([summary.cluster for summary in summaries])
 
     def row(name: str, found: Floats) -> list[str]:
@@ -87,4 +85,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with disk_cache():  # the folds meet the same sentences many times
+        main()

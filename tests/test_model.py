@@ -94,7 +94,7 @@ def test_the_order_found_does_not_depend_on_the_order_given(model, texts):
 
 def test_a_saved_model_scores_alike(model, texts, tmp_path):
     model.save(tmp_path / "copy")
-    assert json.loads((tmp_path / "copy" / "model.json").read_text())["format_version"] == 1
+    assert json.loads((tmp_path / "copy" / "model.json").read_text())["format_version"] == 2
     assert segue.load(tmp_path / "copy").score(texts[0]).score == model.score(texts[0]).score
 
 

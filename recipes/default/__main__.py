@@ -15,11 +15,20 @@ from pathlib import Path
 
 import numpy as np
 
+from recipes.bundling import with_weights, write_bundled
 from recipes.cache import disk_cache
 from recipes.default import bands, probing, scaling
+from recipes.default.damage import REORDERINGS, Variant
 from recipes.default.lessons import lessons
-from recipes.bundling import with_weights, write_bundled
-from recipes.default.measuring import GROUPS, READING, SIGNALS, Contrast, Measurer, unweighted, vector
+from recipes.default.measuring import (
+    GROUPS,
+    READING,
+    SIGNALS,
+    Contrast,
+    Measurer,
+    unweighted,
+    vector,
+)
 from recipes.default.mixing import Comparisons, fit_weights, rated_pairs
 from recipes.default.model_labels import (
     generated_examples,
@@ -29,15 +38,13 @@ from recipes.default.model_labels import (
 )
 from recipes.default.passages import cut, sources, starts
 from segue.core.errors import SegueWarning
-from recipes.default.damage import REORDERINGS, Variant
-from segue.signals.context.reading import Reader
-from segue.pretrained.decoder.language_model import language_model
-from segue.pretrained.rows import SMOLLM
 from segue.models.weighted.order_fitting import fit_order_weights
 from segue.models.weighted.weights import PARTS, TABLES, Weights
-from segue.pretrained.rows import ROWS
-from segue.signals.group import FLOW, REPETITION, WORDING
+from segue.pretrained.decoder.language_model import language_model
+from segue.pretrained.rows import ROWS, SMOLLM
 from segue.reading.record import Record
+from segue.signals.context.reading import Reader
+from segue.signals.group import FLOW, REPETITION, WORDING
 
 Lessons = list[tuple[str, list[Variant]]]
 PAIRED = {"prose": 100, "written": 50}

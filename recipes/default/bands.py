@@ -16,16 +16,16 @@ from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
 
 import segue
+from recipes.bundling import with_weights, write_bundled
 from recipes.cache import disk_cache
 from recipes.default.passages import passages, seeded, sources
 from segue.core.results import UNEVEN_FROM
 from segue.models.calibration import SHUFFLED_SCORE, TYPICAL_SCORE
-from recipes.bundling import with_weights, write_bundled
 from segue.models.weighted.assessment import WeightedAssessment
 from segue.models.weighted.disorder import cost, mean_signs
 from segue.models.weighted.weights import Weights
-from segue.signals.structure import RUNNING_PROSE
 from segue.reading.record import Record
+from segue.signals.structure import RUNNING_PROSE
 
 SIGNS = ("follows", "pair gain")
 PASSAGES_A_FILE, FEWEST, MOST = 16, 5, 9

@@ -3,9 +3,9 @@
 from itertools import islice
 from pathlib import Path
 
+from recipes.default.damage import Variant, variants
 from recipes.default.passages import Passage, passages, seeded, sources
 from recipes.prose import Split
-from recipes.default.damage import Variant, variants
 
 ROUNDS = 80
 _A_ROUND = {

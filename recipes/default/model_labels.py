@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from recipes.default.damage import Variant
 from recipes.default.probing import SOUND, Example
 from segue.learning.corruptions import CLEAR
-from recipes.default.damage import Variant
 
 _FOLDER = Path(__file__).with_name("labelled")
 _KINDS = {"repetition": "restated"}  # in other words, unlike the near copies of `damage`

@@ -9,11 +9,11 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 from sklearn.linear_model import LogisticRegression
 
-from segue.core.arrays import Floats, Ints
 from recipes.default.damage import REORDERINGS, Sentences, Variant
-from segue.signals.places import plain_places
+from segue.core.arrays import Floats, Ints
 from segue.signals.context.probes import PROBES, Probes, features
 from segue.signals.context.reading import Reader, Reading
+from segue.signals.places import plain_places
 
 FOLDS = 4
 _FEWEST = 50

@@ -29,7 +29,9 @@ def with_links(weights: Weights, sound: Sequence[Evidence]) -> Weights:
     shortfalls = {joint: np.maximum(typical - own, 0).mean() for joint, own in by_joint.items()}
     needed = {j: (plain.mean() - own.mean()) / shortfalls[j] for j, own in by_joint.items()}
     excuses = {str(j): float(np.clip(needed[j], 0, _MOST_EXCUSED)) for j in sorted(needed)}
-    return replace(weights, signals={**weights.signals, **excuses}, typical_link=typical, link_slope=slope)
+    return replace(
+        weights, signals={**weights.signals, **excuses}, typical_link=typical, link_slope=slope
+    )
 
 
 def calibration(starts: Sequence[tuple[int, float]]) -> Calibration:

@@ -15,9 +15,9 @@ from recipes.light.finetune import Network, pieces_of
 from recipes.light.network import ATTENTION_HEADS, LAYERS, WIDTH
 from recipes.prose import read_prose
 from segue.core.arrays import Arrays
-from segue.signals.encoder import MAX_ENCODED_PIECES
 from segue.pretrained.encoder.graph import EncoderGraph
 from segue.pretrained.rows import Bert
+from segue.signals.encoder import MAX_ENCODED_PIECES
 
 
 def encoder_graph(weights: Arrays) -> onnx.ModelProto:

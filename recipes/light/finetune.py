@@ -15,10 +15,10 @@ from numpy.typing import NDArray
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
+from recipes.light import DEFINITE_PIECES
 from recipes.light.losses import contrast_loss, window_loss
 from recipes.light.network import MAX_PIECES, Encoder, Heads
 from recipes.prose import Text, read_prose
-from recipes.light import DEFINITE_PIECES
 from segue.annotation.normalise import normalise
 from segue.core.order_tables import all_pairs
 from segue.pretrained.loading import folder_of

@@ -5,17 +5,16 @@ python -m recipes.light.mix --data DIR --encoder build/encoder
 
 import argparse
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from recipes.bundling import with_weights
 from recipes.cache import parsed
+from recipes.light import DEFINITE_PIECES
 from recipes.prose import Text, read_prose, whole_works
 from segue.core.document import Document
-from recipes.bundling import with_weights
-from recipes.light import DEFINITE_PIECES
-from segue.core.arrays import arrays_under
 from segue.core.evidence import RULES_PREFIX
 from segue.models.storage import BUNDLED, ModelState, read_bundled, write_model
 from segue.models.weighted import ranking
@@ -36,7 +35,9 @@ GROUPS = {
 AS_FINE_TUNED = Weights(
     list(GROUPS),
     signals=dict.fromkeys(("first", "follows", "before", "last"), 1.0),
-    order=dict.fromkeys(("opens: first", "closes: last", "follows: follows", "before: before"), 1.0),
+    order=dict.fromkeys(
+        ("opens: first", "closes: last", "follows: follows", "before: before"), 1.0
+    ),
 )
 PASSAGES_A_FILE, PASSAGE_SIZES = 110, (3, 4, 5, 6, 8, 8, 8, 10, 12)
 CALIBRATION_A_FILE, LONGEST_CALIBRATED = 40, 200

@@ -13,17 +13,17 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
+from recipes.bundling import write_bundled
 from recipes.rules.documents import Source
 from recipes.rules.planting import RULE_OF, Planted
 from segue.core.arrays import Floats
+from segue.core.evidence import RULES_PREFIX
 from segue.diagnosis.draft import Draft
 from segue.diagnosis.judging import Classifier, Features, Search
-from recipes.bundling import write_bundled
-from segue.core.evidence import RULES_PREFIX
-from segue.models.storage import read_bundled
 from segue.diagnosis.placements import Placement
 from segue.diagnosis.rules import all_rules
 from segue.model import Model
+from segue.models.storage import read_bundled
 
 _MODULES = (import_module(rule.check.__module__) for rule in all_rules().values())
 SEARCHES: dict[str, Search[Any]] = {
@@ -146,7 +146,9 @@ def threshold_for(
 
 def with_threshold(classifier: Classifier, examples: Examples, allowed: float) -> Classifier:
     odds = examples.odds(classifier)
-    return replace(classifier, threshold=threshold_for(odds, examples.spots, examples.weights, allowed))
+    return replace(
+        classifier, threshold=threshold_for(odds, examples.spots, examples.weights, allowed)
+    )
 
 
 def save(name: str, fitted: dict[str, Classifier]) -> None:

@@ -113,7 +113,7 @@ def main() -> None:
                 FALSE_ALARMS[rule] * thousands,
             )
             for rule in RULES
-        }
+        },
     )
 
 

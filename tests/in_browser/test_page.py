@@ -9,6 +9,7 @@ import segue
 from segue.progress import step, track
 from segue.reporting.terminal import score_text
 from tests.browser import fits_a_phone, watched_page
+from tests.released.scoring import SAVED
 from tests.saving import ESSAY, PLAIN, TITLE, as_docx
 from tests.server.conftest import running  # noqa: F401
 from tests.texts import BEES, BRIDGE, KITTEN
@@ -42,7 +43,9 @@ def slow(light_model):
 @pytest.fixture(scope="module")
 def home(running, light_model, slow):  # noqa: F811
     models = {"light": light_model, "overlap": segue.load("overlap"), "slow": slow}
-    models["summary-1"] = segue.load("summary-1")  # reads sources, and needs no language model
+    models["summary-1"] = segue.load(
+        SAVED / "summary-1"
+    )  # reads sources, and needs no language model
     for name in ("light", "summary-1"):  # loaded now, as `segue serve` does, and not in a request
         models[name].score(KITTEN)
     with running(models, bytes=1_000_000) as client:
@@ -240,7 +243,7 @@ def test_a_summary_is_judged_with_its_source(page, light_model):
     page.keyboard.press("ArrowLeft")
     paste(page, source, into="Source text")
     expect(page.get_by_text("Judged as a summary of the source")).to_be_visible()
-    expect_score(page, segue.load("summary-1").score({"text": summary, "source": source}))
+    expect_score(page, segue.load(SAVED / "summary-1").score({"text": summary, "source": source}))
     button(page, "Remove the source").click()
     expect_score(page, light_model.score(summary))
 

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from segue.learning.rewording import REWORDINGS, shuffled_words
 from recipes.default.damage import variants
+from segue.learning.rewording import REWORDINGS, shuffled_words
 from tests.texts import BEES, BRIDGE, KITTEN
 
 

@@ -4,11 +4,11 @@ import pytest
 
 from segue.annotation.annotator import segment
 from segue.languages import ENGLISH
-from segue.signals.places import Joint, Place, places_of, plain_places
-from segue.signals.context.reading import WINDOW_TOKENS, Reader, Reading
 from segue.pretrained.decoder.language_model import language_model
 from segue.pretrained.rows import SMOLLM
 from segue.reading.record import Record
+from segue.signals.context.reading import Reader, Reading
+from segue.signals.places import Joint, Place, places_of, plain_places
 
 
 def places(markdown):
@@ -64,8 +64,9 @@ def test_a_heading_ends_a_list():
 @pytest.mark.parametrize("length", [7, 60, 160])
 def test_a_long_text_is_read_in_windows_that_overlap(length):
     sentences = [(number + 1,) * length for number in range(200)]
-    chains = list(Reader(language_model(SMOLLM)).chains(sentences, plain_places(200)))
-    assert max(sum(map(len, chain[1:])) for chain in chains) <= WINDOW_TOKENS
+    reader = Reader(language_model(SMOLLM), "Text:", "That is all.", window=448, carried=96)
+    chains = list(reader.chains(sentences, plain_places(200)))
+    assert max(sum(map(len, chain[1:])) for chain in chains) <= 448
     assert [chain[-2:] for chain in chains[1:]] == list(pairwise(sentences))
 
 

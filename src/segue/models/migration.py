@@ -24,7 +24,7 @@ _FAULTS = {
     "sentences": ("short sentence", "fragment"),
     "source": ("source gap", "source broken", "source goes back"),
 }
-_WEIGHTS = {
+_WEIGHTS: dict[str, dict[str, str | None]] = {
     "default": {"text": None},
     "summary": {"tables": None, "text": "text_alone", "source": "with_source"},
     "context": {"tables": None, "text": "context"},
@@ -44,7 +44,7 @@ def migrated(state: ModelState) -> ModelState:
         new["groups"] += [g for g, names in _FAULTS.items() if new["signals"].keys() & set(names)]
         weights[key] = new | {"calibration": own["calibration"]}
     groups = {g: _GROUPS[g] for own in weights.values() for g in own["groups"]}
-    kept = {key: old[key] for key in ("training", "sources") if key in old}
+    kept = {key: own for key, own in old.items() if key in ("training", "sources")}
     # The rules' weights came with the package then. Training changed nothing that they read.
     rules = read_bundled("default" if "context" in groups else "light").arrays
     return replace(

@@ -130,9 +130,8 @@ def test_training_learns_a_convention_that_the_bundled_model_lacks(tmp_path):
     assert (tmp_path / "logs" / "encoder.onnx").is_file()
 
 
-@pytest.mark.parametrize("base", ["light", "summary-1"])
-def test_training_on_one_short_text_stays_near_the_bundled_model(base):
-    trained = segue.train([KITTEN[:2]], model=base)
+def test_training_on_one_short_text_stays_near_the_bundled_model():
+    trained = segue.train([KITTEN[:2]], model="light")
     assert trained.score(BRIDGE).score == pytest.approx(LIGHT.score(BRIDGE).score, abs=0.15)
 
 
@@ -142,7 +141,7 @@ def test_a_grid_option_is_refused():
 
 
 def test_the_summary_model_uses_the_source():
-    model = segue.load("summary-1")
+    model = segue.load("summary")
     summary = [BRIDGE[0], BRIDGE[1], BRIDGE[2]]
     in_order, scattered = (
         model.score({"sentences": summary, "source": " ".join(source)})
@@ -163,10 +162,9 @@ def test_importing_loads_no_model_and_no_parser():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
-@pytest.mark.parametrize("base", ["light", "summary-1"])
-def test_ratings_can_teach_a_taste_that_the_bundled_model_lacks(base):
+def test_ratings_can_teach_a_taste_that_the_bundled_model_lacks():
     records = [{"sentences": text, "rating": 1} for text in ALL]
     records += [{"sentences": [*text, text[0]], "rating": 5} for text in ALL]
-    trained, plain = segue.train(records, model=base), BEES[1:]
+    trained, plain = segue.train(records, model=LIGHT), BEES[1:]
     assert trained.score([*plain, plain[0]]).score > trained.score(plain).score
-    assert segue.load(base).score([*plain, plain[0]]).score < segue.load(base).score(plain).score
+    assert LIGHT.score([*plain, plain[0]]).score < LIGHT.score(plain).score
