@@ -59,7 +59,9 @@ def test_in_integers_it_stays_near():
 def test_a_shortlist_lifts_a_token_a_little_even_if_it_is_past_the_list():
     [whole], [short] = (language_model(SMOLLM, n).read([(START, CLOSED)]) for n in (None, 8192))
     assert max(CLOSED) > 8192
-    assert short.log_probabilities - whole.log_probabilities == pytest.approx([0.4] * 7, abs=0.7)
+    lifts = short.log_probabilities - whole.log_probabilities
+    assert lifts.min() > -0.2
+    assert 0 < np.median(lifts) < 0.7
     assert np.array_equal(short.states, whole.states)
 
 
