@@ -9,4 +9,4 @@ from segue.reading.record import Record
 
 def draft_of(text, markup="auto"):
     record = Record(text=text, markup=markup)
-    return Draft(EmptyAssessment(segment(record, ENGLISH)), record, ENGLISH)
+    return Draft(EmptyAssessment(segment(record, ENGLISH)), record)

@@ -1,1 +1,1 @@
-"""The multilingual model: `python -m recipes.multilingual.states`, `.network`, then `.mix`."""
+"""The multilingual model: run `states`, `train`, `mix` and `rules`, in that order."""

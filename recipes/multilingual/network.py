@@ -6,10 +6,9 @@ from torch.nn import functional
 
 from recipes.light.losses import contrast_loss, window_loss
 from recipes.light.network import WIDTH, Heads
+from segue.signals.encoder import FADING
 
 CUES = 256
-FADING = 2.5
-"""The pool over a sentence's opening gives a piece 1/e of the weight of one so much earlier."""
 DROPOUT = 0.2
 
 

@@ -3,11 +3,13 @@
 import gzip
 import json
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 
 from recipes.prose import Split, Text, read_prose
+from recipes.rules.documents import Source
 from segue.annotation.sentences import split_text
 from segue.languages import get_language
 from segue.languages.world import MEASURED
@@ -40,3 +42,9 @@ def sample(texts: list[Text], sentences: int) -> list[Text]:
     order = np.random.default_rng(0).permutation(len(texts))
     before = np.cumsum([0, *(len(texts[index].sentences) for index in order)])
     return [texts[index] for index in sorted(order[: np.searchsorted(before, sentences)])]
+
+
+def as_source(text: Text) -> Source:
+    paragraphs = groupby(text.sentences, key=lambda sentence: sentence.paragraph)
+    written = (" ".join(sentence.text for sentence in own) for _, own in paragraphs)
+    return Source(text.id, text.file, "\n\n".join(written))

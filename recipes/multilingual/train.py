@@ -15,6 +15,7 @@ from torch import Tensor
 
 from recipes.multilingual.network import Network
 from recipes.multilingual.states import STEP
+from recipes.prose import is_reserved
 from segue.core.order_tables import all_pairs
 from segue.pretrained.loading import folder_of
 from segue.pretrained.rows import MULTILINGUAL
@@ -35,6 +36,8 @@ class Corpus:
         self.works, self.starts = kept["works"], np.cumsum(self.sizes) - self.sizes
         edges = np.cumsum(kept["lengths"])[:-1]
         self.states, self.pieces = np.split(kept["states"], edges), np.split(kept["pieces"], edges)
+        if path.name.endswith("train.npz"):  # what is fitted on top of the heads needs unseen text
+            self.sizes[list(map(is_reserved, self.works))] = 0
 
     def draw_pair(self, size: int, rng: np.random.Generator) -> tuple[list[int], list[bool]]:
         """The sentences of two windows, mostly of two works of one source; whether each opens."""

@@ -16,6 +16,7 @@ from segue.core.lazy import cached_property
 from segue.languages import ENGLISH
 from segue.reading.record import Record
 
+_UNSPACED = re.compile("[\u3040-\u30ff\u4e00-\u9fff]{1,2}[。，、]?")
 _FEWEST_SENTENCES = 6
 _RESERVED_ONE_IN = 12  # as in `recipes.prose`: the sentence encoder never saw these
 
@@ -36,7 +37,12 @@ class Source:
 
     @property
     def words(self) -> int:
-        return sum(len(text.split()) for text in self.document.texts)
+        return sum(map(count_words, self.document.texts))
+
+
+def count_words(text: str) -> int:
+    """Chinese and Japanese count two characters as a word."""
+    return len(_UNSPACED.sub(" word ", text).split())
 
 
 def read_sources(data: Path, split: Split, most_words: int) -> Iterator[Source]:

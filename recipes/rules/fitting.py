@@ -81,7 +81,7 @@ class Examples:
 
 
 def draft_of(model: Model, source: Source) -> Draft:
-    return Draft(model.assess_records([source.record])[0], source.record, model.language)
+    return Draft(model.assess_records([source.record])[0], source.record)
 
 
 def is_cure(rule: str, planted: Planted, sound: Draft, candidate: Any) -> bool:

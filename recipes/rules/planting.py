@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from recipes.rules.documents import Source
+from recipes.rules.documents import Source, count_words
 from recipes.rules.rewording import CONNECTIVE, denied, reversed_connective, reworded
 from segue.learning.rewording import garbled, swapped_name
 
@@ -75,7 +75,7 @@ class Planter:
     def intruder(self) -> Iterator[Planted]:
         """From the same corpus half of the time, and from any other the rest."""
         other = Planter(self._other(), (), self.rng)
-        sentences = [other.texts[i] for i in other.prose if len(other.texts[i].split()) >= 6]
+        sentences = [other.texts[i] for i in other.prose if count_words(other.texts[i]) >= 6]
         if sentences and self.prose:
             yield self._inserted(self._pick(self.prose), self._pick(sentences))
 
@@ -207,7 +207,7 @@ class Planter:
         return replace(self.source, text=text)
 
     def _is_prose(self, index: int) -> bool:
-        has_stop = re.search(r"[.!?][\"”’)]*$", self.texts[index])
+        has_stop = re.search(r"[.!?。！？।؟] ?[\"”’)»」]*$", self.texts[index])
         return bool(has_stop) and not self.document.block_of(index).depth
 
     def _other(self) -> Source:

@@ -51,18 +51,20 @@ WORDS, PENALTY = 300, 1.5
 _SHARE_OF_MOVES = 0.3
 
 
-def examples_of(model: Model, sources: Sequence[Source], is_whole: bool) -> dict[str, Examples]:
+def examples_of(
+    model: Model, sources: Sequence[Source], is_whole: bool, rules: Sequence[str] = RULES
+) -> dict[str, Examples]:
     """With `is_whole`, every candidate of the sound documents, for their false alarms."""
-    rng, examples = np.random.default_rng(0), {rule: Examples() for rule in RULES}
+    rng, examples = np.random.default_rng(0), {rule: Examples() for rule in rules}
     for number, source in enumerate(sources):
         if not is_whole and number % 4 == 3:  # people also check passages, and lists of sentences
             source = passage_of(source, int(rng.integers(4, 11))) or source
         sound, planter = draft_of(model, source), Planter(source, sources, rng)
         share = 1 if is_whole else _SHARE_OF_MOVES
-        for rule in RULES:
+        for rule in rules:
             _gather(examples[rule], rule, sound, Spot(source.id, "", 0), lambda _: False, share)
         for kind, (often, others) in PLANTINGS.items():
-            for _ in range(int(often + rng.random())):
+            for _ in range(int(often + rng.random()) * (RULE_OF[kind] in rules)):
                 if planted := planter.plant(kind):
                     draft = draft_of(model, planted.source)
                     draft.focus = planted.at[:1]

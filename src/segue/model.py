@@ -13,11 +13,11 @@ from segue.core.assessment import Assessment
 from segue.core.document import Document
 from segue.core.errors import SegueError, SegueWarning, check_choice
 from segue.core.findings import Finding
-from segue.core.lazy import cached_property
 from segue.core.results import Explanation, Ordering, Score
 from segue.diagnosis.diagnosing import diagnose
 from segue.diagnosis.draft import Draft
 from segue.diagnosis.explaining import explain
+from segue.models.choosing import Chooser
 from segue.models.registry import build_scorer, load_scorer
 from segue.models.scorer import Scored, Scorer
 from segue.models.storage import ModelState, write_model
@@ -44,8 +44,8 @@ class Model:
     The public methods are `score`, `score_many`, `order`, `explain` and `save`.
     """
 
-    def __init__(self, scorer: Scorer) -> None:
-        self.scorer = scorer
+    def __init__(self, scorer: Scorer, language: str | None = None) -> None:
+        self.scorer, self.chooser = scorer, Chooser(scorer, language)
         self.name, self.language, self.state = scorer.name, scorer.language, scorer.state
 
     def score(self, text: Text, *, prompt: Asked = None, markup: Markup = "auto") -> Score:
@@ -106,25 +106,29 @@ class Model:
         write_model(replace(self.state, pretrained=rows), Path(folder))
 
     def annotate(self, records: Sequence[Record]) -> list[Document]:
-        return self.scorer.annotate(records)
+        return self.chooser.map(lambda scorer, own: scorer.annotate(own), records)
 
     def assess_records(self, records: Sequence[Record]) -> list[Assessment]:
-        return self.scorer.assess_records(records)
+        return self.chooser.map(lambda scorer, own: scorer.assess_records(own), records)
 
     def signature(self, record: Record) -> str:
-        return self.scorer.signature(record)
+        return self.chooser.scorer_for(record).signature(self.chooser.forced(record))
 
     @one_blas_thread()
     def score_records(self, records: Sequence[Record]) -> list[Score]:
-        results = self.scorer.score_records(records)
-        return [self._score(*pair) for pair in zip(results, records, strict=True)]
+        def scores(scorer: Scorer, own: Sequence[Record]) -> Iterator[Score]:
+            return map(partial(_score, scorer), scorer.score_records(own), own)
+
+        return self.chooser.map(scores, records)
 
     @one_blas_thread()
     def explain_records(self, records: Sequence[Record]) -> list[Explanation]:
-        return [
-            explain(own, Draft(own, record, self.language), self._score(Scored.of(own), record))
-            for own, record in zip(self.assess_records(records), records, strict=True)
-        ]
+        def explanations(scorer: Scorer, own: Sequence[Record]) -> Iterator[Explanation]:
+            for assessment, record in zip(scorer.assess_records(own), own, strict=True):
+                score = _score(scorer, Scored.of(assessment), record)
+                yield explain(assessment, Draft(assessment, record), score)
+
+        return self.chooser.map(explanations, records)
 
     @one_blas_thread()
     def findings(self, record: Record, rules: Collection[str]) -> list[Finding]:
@@ -134,34 +138,21 @@ class Model:
             raise SegueError("; ".join(assessment.document.warnings) or refusal)
         for message in assessment.document.warnings:
             warnings.warn(message, SegueWarning, stacklevel=2)
-        return diagnose(Draft(assessment, record, self.language), rules)
+        return diagnose(Draft(assessment, record), rules)
 
     @one_blas_thread()
     def order_records(self, records: Sequence[Record], options: OrderOptions) -> list[Ordering]:
-        return order_records(self._orderer, records, options)
+        def orderings(scorer: Scorer, own: Sequence[Record]) -> list[Ordering]:
+            return order_records(scorer.for_ordering(), own, options)
 
-    @cached_property
-    def _orderer(self) -> Scorer:
-        return self.scorer.for_ordering()
-
-    def _score(self, result: Scored, record: Record) -> Score:
-        return Score(
-            id=record.id,
-            score=result.score,
-            reason=result.reason,
-            aspects=dict(result.aspects),
-            n_sentences=len(result.document),
-            language=result.document.language,
-            signature=self.signature(record),
-            warnings=result.document.warnings,
-        )
+        return self.chooser.map(orderings, records)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickles as its configuration, and loads afresh in the worker."""
         origin, pipeline = self.scorer.origin, self.scorer.pipeline
         if origin is None:
             return build, (self.state, self.name, pipeline)
-        return partial(load, pipeline=pipeline, language=self.language.code), (origin,)
+        return partial(load, pipeline=pipeline, language=self.chooser.language), (origin,)
 
     def __repr__(self) -> str:
         return f"<segue model {self.name!r}>"
@@ -175,13 +166,27 @@ def load(
 ) -> Model:
     """A bundled model by name, or a saved one by its folder.
 
-    `pipeline` names a spaCy pipeline to parse with. `language` picks among the bundled models.
+    `pipeline` names a spaCy pipeline to parse with. Each text's language is detected, and for
+    `default` it chooses the model. `language` says which one the texts are in.
     """
-    return Model(load_scorer(name, pipeline, language))
+    return Model(load_scorer(name, pipeline, language), language)
 
 
 def build(state: ModelState, name: str, pipeline: str | None = None) -> Model:
     return Model(build_scorer(state, name, pipeline))
+
+
+def _score(scorer: Scorer, result: Scored, record: Record) -> Score:
+    return Score(
+        id=record.id,
+        score=result.score,
+        reason=result.reason,
+        aspects=dict(result.aspects),
+        n_sentences=len(result.document),
+        language=result.document.language,
+        signature=scorer.signature(record),
+        warnings=result.document.warnings,
+    )
 
 
 def _record_or_bad(text: Text, markup: Markup) -> Record | BadRecord:

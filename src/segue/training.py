@@ -3,17 +3,22 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
+from statistics import mode
 from typing import Any
 
-from segue.core.errors import SetupError
-from segue.model import Model, build
+from segue.batch.isolation import report_skipped
+from segue.core.document import Document
+from segue.core.errors import SegueError, SetupError
+from segue.languages import MULTILINGUAL
+from segue.model import Model, build, load
+from segue.models.choosing import Chooser
 from segue.models.options import TrainOptions
-from segue.models.registry import load_scorer
+from segue.models.registry import bundled_title
 from segue.models.scorer import Scorer
 from segue.models.storage import ModelState
 from segue.ordering.sources.fitting import Example, fit_examples, gather_examples
 from segue.ordering.sources.precedence import SETTING
-from segue.reading.record import Text, as_record
+from segue.reading.record import BadRecord, Record, Text, as_record
 
 _CARD_NOTE = """
 ## Ordering from sources
@@ -40,16 +45,42 @@ def train(
     if isinstance(documents, str | Mapping):
         raise TypeError("train takes a list of documents, not one")
     chosen = TrainOptions(**options)
-    base = model.scorer if isinstance(model, Model) else load_scorer(model, pipeline, language)
+    loaded = (
+        model if isinstance(model, Model) else load(model, pipeline=pipeline, language=language)
+    )
+    base = loaded.scorer
     if chosen.feature_names and base.grid_options is None:
         raise SetupError("features extend the entity grid; add --model grid")
-    records = [as_record(document) for document in documents]
+    base, records = _in_one_language(loaded.chooser, list(map(as_record, documents)))
     state = base.fit(records, chosen)
     # Summaries that people judged need not be in a good order.
     sourced = [r for r in records if r.documents] if chosen.signal(records) == "orders" else []
     # The base model gives the evidence: the new one has seen these texts, and seems too good.
     state = with_source_weights(state, base, gather_examples(base, sourced))
     return build(replace(state, pretrained=[]), f"trained-{state.kind}", base.pipeline)
+
+
+def _in_one_language(chooser: Chooser, records: Sequence[Record]) -> tuple[Scorer, list[Record]]:
+    """The model that most of the texts go to, and the records but for those that it refuses."""
+
+    def read(scorer: Scorer, record: Record) -> Document:
+        try:
+            return scorer.segment(record)
+        except SegueError:  # fitting reports it
+            return Document(())
+
+    records = list(map(chooser.forced, records))
+    found = (read(chooser.first, record).language or "" for record in records)
+    codes = list(filter(MULTILINGUAL.reads, found))
+    titles = [bundled_title("default", code) for code in codes]
+    most = codes[titles.index(mode(titles))] if codes else None
+    base, kept = chooser.scorer_of(most), []
+    for record in records:
+        if (document := read(base, record)).refusal:
+            report_skipped(BadRecord(record.id, document.warnings[-1]))
+        else:
+            kept.append(record)
+    return base, kept
 
 
 def with_source_weights(state: ModelState, base: Scorer, examples: Sequence[Example]) -> ModelState:

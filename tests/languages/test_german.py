@@ -66,4 +66,4 @@ def test_a_model_trained_in_german_remembers_it(cli, text, tmp_path):
 
 
 def test_an_english_model_names_the_option(cli, text):
-    assert "use --language de" in cli("score", text).stderr
+    assert "use --language de" in cli("score", text, "-m", "overlap").stderr

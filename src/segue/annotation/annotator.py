@@ -42,7 +42,7 @@ def segment(record: Record, language: Language) -> Document:
             f"the text has {size:,} characters, over the limit of {MAX_DOCUMENT_CHARACTERS:,}"
         )
     document, forced = record.document, record.language
-    if document is not None and document.refusal and not language.covers:
+    if document is not None and document.refusal and (forced or not document.language):
         return document
     if document is not None and document.language:
         found: str | None = document.language

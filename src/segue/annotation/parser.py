@@ -1,9 +1,11 @@
 """spaCy, behind plain tokens. Nothing else in Segue parses."""
 
+import json
 import threading
 from collections.abc import Sequence
 from contextlib import nullcontext
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from segue.annotation.word_rules import COMPONENTS, WordRules
@@ -84,6 +86,17 @@ class Parser:
         starts = doc.to_array([SENT_START]).astype("int64")
         starts[1:] = -1
         return doc.from_array([SENT_START], starts.astype("uint64"))  # type: ignore[arg-type]
+
+
+def pipeline_language(pipeline: str) -> str | None:
+    """The code that a pipeline states, read without loading it. `Parser` reports a bad one."""
+    from spacy.util import get_package_path, is_package
+
+    folder = get_package_path(pipeline) if is_package(pipeline) else Path(pipeline)
+    try:
+        return json.loads((folder / "meta.json").read_bytes())["lang"]
+    except (OSError, ValueError, KeyError):
+        return None
 
 
 @cache

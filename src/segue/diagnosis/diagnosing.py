@@ -18,6 +18,7 @@ def diagnose(draft: Draft, rules: Collection[str] | None = None) -> list[Finding
     if not draft.n or draft.document.refusal:
         return []
     chosen = named_rules(["default"]) if rules is None else rules
+    chosen = _in_its_language(draft, chosen)
     _warn_if_none_can_run(draft, chosen)
     found = [
         replace(finding, rule=rule.id, severity=rule.severity)
@@ -28,6 +29,15 @@ def diagnose(draft: Draft, rules: Collection[str] | None = None) -> list[Finding
     silenced = list(silences(draft))
     heard = (f for f in _one_for_each_fault(found) if not any(s.covers(f) for s in silenced))
     return sorted(heard, key=lambda finding: finding.span)
+
+
+def _in_its_language(draft: Draft, chosen: Collection[str]) -> list[str]:
+    rules, code = (rule for rule in all_rules().values() if rule.id in chosen), draft.language.code
+    kept = [rule.id for rule in rules if rule.languages is None or code in rule.languages]
+    if chosen and not kept:
+        message = f"none of the chosen rules runs in {draft.language.name}"
+        warnings.warn(message, SegueWarning, stacklevel=1)
+    return kept
 
 
 def _warn_if_none_can_run(draft: Draft, chosen: Collection[str]) -> None:

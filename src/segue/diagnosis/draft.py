@@ -18,7 +18,7 @@ from segue.core.findings import Span
 from segue.core.lazy import cached_property
 from segue.diagnosis.editing import Editor
 from segue.diagnosis.words import content_of, words_of
-from segue.languages import Language
+from segue.languages import language_of
 from segue.reading.record import Record
 from segue.signals.cues import Cues, read_cues
 
@@ -40,8 +40,9 @@ class Gap(IntEnum):
 
 
 class Draft:
-    def __init__(self, assessment: Assessment, record: Record, language: Language) -> None:
-        self.document, self.language = assessment.document, language
+    def __init__(self, assessment: Assessment, record: Record) -> None:
+        self.document = assessment.document
+        self.language = language_of(self.document.language)
         self.evidence = assessment.for_rules()
         self.pair_evidence, self.context = self.evidence.pairs, self.evidence.context
         self.editor = Editor(self.document, record)
@@ -126,8 +127,8 @@ class Draft:
             "quoted": self.quoted,
             "in list": self.in_list,
             "colon": [end == ":" for end in ends],
-            "question": [end == "?" for end in ends],
-            "no stop": [end not in ".!?:" for end in ends],
+            "question": [end in ("?", "؟") for end in ends],
+            "no stop": [end not in ".!?:。।؟" for end in ends],
             "connective": [bool(own.connective) for own in self.cues],
             "pronoun": [own["pronoun"] > 0 for own in needs],
             "demonstrative": [own["demonstrative"] > 0 for own in needs],

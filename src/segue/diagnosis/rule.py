@@ -1,6 +1,6 @@
 """What a rule is."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal
@@ -33,3 +33,5 @@ class Rule:
     by_default: bool = True
     needs: Literal["light", "default"] | None = None
     """The least model that gives it its evidence."""
+    languages: Collection[str] | None = ("en",)
+    """The codes of those in which it is known to be precise. None is all of them."""

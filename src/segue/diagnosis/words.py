@@ -7,7 +7,9 @@ from functools import lru_cache
 from segue.languages import Language
 from segue.languages.language import words
 
-_WORD = re.compile(r"\w+(?:[-./'+]\w+)*")
+_UNSPACED = "\u3040-\u30ff\u4e00-\u9fff"  # Chinese and Japanese, read two characters at a time
+_LETTER = rf"(?:[^\W{_UNSPACED}]|[\u064b-\u065f\u0900-\u0963])"  # with vowel marks
+_WORD = re.compile(rf"[{_UNSPACED}]{{1,2}}|{_LETTER}+(?:[-./'+]{_LETTER}+)*")
 _NEGATED = re.compile(r"\b(?:can(?='t|not)|[a-z]+?(?=n't))(?:n't|'t|not)\b")
 _IRREGULAR = {"wo": "will", "sha": "shall"}
 _ENDING = re.compile(r"(?:'s|ies|ied|es|ed|ing|ly|s|e|y)$")

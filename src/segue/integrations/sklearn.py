@@ -1,6 +1,7 @@
 """For scikit-learn: the entity grid's features as a transformer, and the ranker as an estimator."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from itertools import product
 from typing import Any, ClassVar, Self
 
@@ -49,7 +50,9 @@ class GridFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         annotator = Annotator(language, self.pipeline)
         vectors: list[Floats] = [np.zeros((0, len(self.get_feature_names_out())))]
         for batch in in_batches(map(as_record, X)):
-            documents = [segment(r, language) for r in batch if isinstance(r, Record)]
+            records = [replace(r, language=self.language) for r in batch if isinstance(r, Record)]
+            # Each text needs its row, so the stated language holds for all.
+            documents = [replace(segment(r, language), refusal=None) for r in records]
             for document in annotator.annotate(documents):
                 transitions = grid_transitions(build_grid(document, options), options)
                 vectors.append(transitions.vectors(np.arange(len(document))[None]))

@@ -26,7 +26,7 @@ LANGUAGES = {code: Language(code=code, name=NAMES[code]) for code in sorted(NAME
 def get_language(code: str) -> Language:
     """A language that a user or a saved model names."""
     if code not in LANGUAGES:
-        raise SetupError(f"unknown language {code!r}; choose from {', '.join(LANGUAGES)}")
+        raise SetupError(f"unknown language {code!r}; choose from {', '.join(sorted(NAMES))}")
     return LANGUAGES[code]
 
 

@@ -4,6 +4,7 @@ import re
 from functools import cache
 from typing import Any
 
+from segue.core.errors import SetupError
 from segue.languages.language import words
 from segue.languages.world import MEASURED, NAMES
 
@@ -14,6 +15,7 @@ _ENGLISH_WORDS = words(
 )
 _FEWEST_ENGLISH_WORDS = 3
 _BYTES_FOR_EACH_ENGLISH_WORD = 80  # English prose has one in 35
+_FEWEST_CHARACTERS = 20
 _SAMPLE_CHARACTERS = 300  # from each of the start, the middle and the end
 
 # Near relatives of larger languages, for which the library often takes short texts in those.
@@ -43,6 +45,8 @@ def detect_language(text: str, expected: str = "en", *, insist: bool = False) ->
     sample = _sample(text)
     if _is_plainly_english(sample):
         return "en"
+    if sample.isascii() and len(sample) < _FEWEST_CHARACTERS:
+        return expected
     if not insist and _is_cjk_noise(sample):
         return None
     odds = {
@@ -98,6 +102,12 @@ def _everyday_characters() -> frozenset[str]:
 def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    try:
+        identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    except OSError as error:
+        raise SetupError(
+            f"the language detector could not be unpacked into a temporary file ({error}); "
+            "name a folder with room in TMPDIR"
+        ) from error
     identifier.set_languages([code for code in identifier.labels if code not in _DIALECTS])
     return identifier

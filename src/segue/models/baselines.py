@@ -51,6 +51,8 @@ class SimilarityScorer(Scorer):
 
 
 class GraphScorer(SimilarityScorer):
+    reads_any_parse = True
+
     def represent(self, document: Document) -> Similarity:
         return entity_graph(document)
 

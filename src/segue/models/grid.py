@@ -16,7 +16,7 @@ from segue.batch.running import run
 from segue.core.arrays import Floats
 from segue.core.assessment import Assessment
 from segue.core.document import Document
-from segue.core.errors import SetupError
+from segue.core.errors import SegueError, SetupError
 from segue.core.lazy import cached_property
 from segue.learning.feature_blocks import joined, unfolded
 from segue.learning.multiple_ranks import Example, choose_setting
@@ -59,6 +59,7 @@ class GridScorer(Scorer):
         self.extensions = stored_extensions(
             self.features, self.language, self.options, state.arrays
         )
+        self.reads_any_parse = not self.features and self.options.coreference != "resolved"
         if any(extension.needs_named_entities for extension in self.extensions):
             self.annotator = replace(self.annotator, named_entities=True)
 
@@ -116,6 +117,8 @@ class GridScorer(Scorer):
         """For each record, the grid of each extension, or else its entity grid."""
 
         def rows(record: Record, document: Document) -> list[Row]:
+            if document.refusal:
+                raise SegueError("; ".join(document.warnings))
             grids = [
                 {"feature": e.name, "grid": e.grid(with_words(document))} for e in self.extensions
             ] or [{"grid": self.grid(document, self.options)}]

@@ -1,11 +1,13 @@
 """A name or a folder -> a scorer."""
 
 import warnings
+from dataclasses import replace
 from itertools import product
 from os import PathLike
 from pathlib import Path
 from pkgutil import resolve_name
 
+from segue.annotation.parser import pipeline_language
 from segue.core.errors import SegueWarning, SetupError, damaged
 from segue.languages import LANGUAGES, get_language
 from segue.models.migration import migrated
@@ -30,12 +32,15 @@ NAMES = sorted({*_UNTRAINED, *(n for n in BUNDLED if not n.endswith(_SUFFIXES))}
 def load_scorer(
     name: str | PathLike[str], pipeline: str | None = None, language: str | None = None
 ) -> Scorer:
-    code = get_language(language or "en").code
+    stated = pipeline and not language and pipeline_language(pipeline)
+    code = get_language(language or (stated if stated in LANGUAGES else "en")).code
     if name in _UNTRAINED:
         return build_scorer(ModelState(str(name), code), str(name), pipeline)
     if name in NAMES:
-        origin, title = str(name), _bundled_title(str(name), code)
-        folder, state = BUNDLED[title], read_bundled(title)
+        origin, title = str(name), bundled_title(str(name), code)
+        state = read_bundled(title)
+        if title == "grid":  # it knows only roles, which Universal Dependencies gives any language
+            state = replace(state, language=code)
     elif (folder := Path(name)).is_dir():
         origin, title = str(folder.resolve()), folder.resolve().name
         state = _read_saved(folder)
@@ -43,11 +48,13 @@ def load_scorer(
         raise SetupError(
             f"no model named {str(name)!r}: give a model's folder, or one of {', '.join(NAMES)}"
         )
-    if language and state.language != language:
-        raise SetupError(
-            f"the model in {folder} is for language {state.language!r}, not {language!r}"
-        )
     scorer = build_scorer(state, title, pipeline)
+    if language and not scorer.language.reads(language):
+        if name in NAMES:
+            raise SetupError(f"there is no bundled {name!r} model for {LANGUAGES[code].name}")
+        raise SetupError(
+            f"the model in {origin} is for language {state.language!r}, not {language!r}"
+        )
     scorer.origin = origin
     _warn_of_other_pins(scorer)
     return scorer
@@ -82,8 +89,12 @@ def _warn_of_other_pins(scorer: Scorer) -> None:
             warnings.warn(message, SegueWarning, stacklevel=4)
 
 
-def _bundled_title(name: str, language: str) -> str:
-    suffix = "" if language == "en" else f"-{language}"
-    if (title := name + suffix) in BUNDLED:
+def bundled_title(name: str, language: str) -> str:
+    """The bundled model that a name stands for in a language."""
+    if (title := f"{name}-{language}") in BUNDLED:
         return title
-    raise SetupError(f"there is no bundled {name!r} model for {get_language(language).name}")
+    return (
+        "multilingual"
+        if name == "default" and language != "en" and "multilingual" in BUNDLED
+        else name
+    )

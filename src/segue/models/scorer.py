@@ -42,6 +42,8 @@ class Scored(NamedTuple):
 
 class Scorer(ABC):
     needs_parse = True
+    reads_any_parse = False
+    """Whether it reads no words, and so judges a text that comes parsed in any language."""
     reads_source = False
     """Whether a record's `source` counts towards its score."""
     uses_onnx = False
@@ -86,8 +88,13 @@ class Scorer(ABC):
         return self.state.settings
 
     def annotate(self, records: Sequence[Record]) -> list[Document]:
-        documents = [segment(record, self.language) for record in steps(records)]
+        documents = list(map(self.segment, steps(records)))
         return self.annotator.annotate(documents) if self.needs_parse else documents
+
+    def segment(self, record: Record) -> Document:
+        if self.reads_any_parse and (given := record.document) and is_parsed(given):
+            return replace(segment(record, self.language), refusal=None, warnings=given.warnings)
+        return segment(record, self.language)
 
     def assess_records(self, records: Sequence[Record]) -> list[Assessment]:
         return _unless_refused(self.assess, EmptyAssessment, self.annotate(records), records)
@@ -120,9 +127,10 @@ class Scorer(ABC):
         split: str = "given" if record.text is None else record.split
         if overrides_auto(record):
             split += f"|markup:{record.markup}"
+        language = record.language or self.language.code
         runtime = f"|runtime:{runtime_name()}" if self.uses_onnx else ""
         return (
-            f"model:{self.name}|hash:{self._fingerprint}|lang:{self.language.code}"
+            f"model:{self.name}|hash:{self._fingerprint}|lang:{language}"
             f"|parser:{parser}|split:{split}{runtime}|segue:{__version__}"
         )
 

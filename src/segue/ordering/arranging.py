@@ -69,7 +69,7 @@ def _by_model(
     """The `model` method, and `auto`, which adds the sources if there are any."""
     warnings = assessment.document.warnings
     support: list[list[Support]] = []
-    if refusal := items.document.refusal:
+    if refusal := assessment.document.refusal:
         orders = np.argsort(items.given_at)[None]
     elif options.method == "auto" and record.documents and items:
         cluster = build_cluster(record.documents, model.language)

@@ -1,6 +1,7 @@
-"""Sentences -> vectors, by a model's own fine-tuned graph over its row's word embeddings."""
+"""Sentences -> vectors, by a pretrained encoder and what a model has trained on it."""
 
 import zlib
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -10,7 +11,7 @@ import numpy as np
 
 from segue.annotation.normalise import normalise
 from segue.caching import cached
-from segue.core.arrays import Floats, Ints
+from segue.core.arrays import Arrays, Floats, Ints
 from segue.core.errors import SetupError
 from segue.pretrained.encoder.network import encoder
 from segue.pretrained.rows import Pretrained
@@ -20,11 +21,13 @@ from segue.threads import in_threads
 
 ENCODER_FILE = "encoder.onnx"
 MAX_ENCODED_PIECES = 128
+FADING = 2.5
+"""The pool over a sentence's opening gives a piece 1/e of the weight of one so much earlier."""
 
 
 class Encoded(NamedTuple):
     vectors: Floats
-    """For each sentence, its first piece's vector beside the mean of all."""
+    """For each sentence, a vector for its place beside one for its meaning."""
     pieces: list[Ints]
     shortened: list[bool]
     """Whether the middle of a very long sentence was left out."""
@@ -45,17 +48,15 @@ class Encoded(NamedTuple):
         )
 
 
-class SentenceEncoder:
+class SentenceEncoder(ABC):
     """Runs each sentence alone: no work goes into padding, and the int8 graph's dynamic ranges
     cannot make a vector depend on its batch."""
 
-    def __init__(self, graph: Path, row: Pretrained) -> None:
-        self._row, self._base = row, encoder(row)
-        self._kind = f"vector {row.pin} {zlib.crc32(graph.read_bytes())}"
-        try:
-            self._session = start_session(graph)
-        except Exception as error:  # ONNX Runtime's errors share no base class
-            raise SetupError(f"the encoder {graph} cannot be loaded: {error}") from error
+    def __init__(self, row: Pretrained, weights: bytes) -> None:
+        self._row, self._kind = row, f"vector {row.pin} {zlib.crc32(weights)}"
+
+    @abstractmethod
+    def vector(self, pieces: Sequence[int]) -> Floats: ...
 
     def encode(self, texts: Sequence[str]) -> Encoded:
         row_of = {text: row for row, text in enumerate(dict.fromkeys(texts))}
@@ -63,12 +64,45 @@ class SentenceEncoder:
             list(map(normalise, row_of)), MAX_ENCODED_PIECES, self._row
         )
 
-        def vector(ids: Sequence[int]) -> Floats:
-            return self._session.run(None, {"words": self._base.words(ids)})[0]
-
-        vectors_of = partial(in_threads, vector)
+        vectors_of = partial(in_threads, self.vector)
         vectors = cached(self._kind, list(map(tuple, map(np.ndarray.tolist, pieces))), vectors_of)
-        distinct = Encoded(
-            np.array(vectors).reshape(-1, 2 * self._base.shape.width), pieces, shortened
-        )
+        width = 2 * encoder(self._row).shape.width
+        distinct = Encoded(np.array(vectors).reshape(-1, width), pieces, shortened)
         return distinct.select([row_of[text] for text in texts])
+
+
+class TunedEncoder(SentenceEncoder):
+    """A model's own fine-tuned graph, over its row's word embeddings."""
+
+    def __init__(self, row: Pretrained, graph: Path) -> None:
+        super().__init__(row, graph.read_bytes())
+        try:
+            self._session = start_session(graph)
+        except Exception as error:  # ONNX Runtime's errors share no base class
+            raise SetupError(f"the encoder {graph} cannot be loaded: {error}") from error
+
+    def vector(self, pieces: Sequence[int]) -> Floats:
+        return self._session.run(None, {"words": encoder(self._row).words(pieces)})[0]
+
+
+class PoolingEncoder(SentenceEncoder):
+    """The row's lower layers as they were published, and a model's own pooling of their states.
+
+    `recipes.multilingual.network.Pooling` trains it, and says why it is built so.
+    """
+
+    def __init__(self, row: Pretrained, layers: int, weights: Arrays) -> None:
+        super().__init__(row, b"".join(weights[name].tobytes() for name in sorted(weights)))
+        self._frozen = encoder(row, (layers,))
+        self._weights = {name: own.astype(np.float32) for name, own in weights.items()}
+
+    def vector(self, pieces: Sequence[int]) -> Floats:
+        [states] = self._frozen.states(pieces)
+        cues = np.maximum(self._layer("cues", states), 0)
+        fading = np.exp(-np.arange(len(states), dtype=np.float32) / FADING)
+        mean = states.mean(axis=0) - self._weights["centre"]
+        pools = np.hstack([mean, states[1], np.log1p(cues.sum(axis=0)), fading @ cues])
+        return np.hstack([np.tanh(self._layer("place", pools)), self._layer("topic", mean)])
+
+    def _layer(self, name: str, inputs: Floats) -> Floats:
+        return inputs @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]

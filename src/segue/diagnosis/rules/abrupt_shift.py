@@ -16,6 +16,7 @@ from segue.diagnosis.links import (
     written,
 )
 from segue.diagnosis.rule import Rank, Rule
+from segue.languages.world import MEASURED
 
 _SIDE = np.arange(3)
 _WORDS_WITHIN = 5  # sentences
@@ -77,4 +78,5 @@ RULE = Rule(
     severity="suggestion",
     rank=Rank.LINK,
     needs="light",
+    languages=MEASURED,
 )

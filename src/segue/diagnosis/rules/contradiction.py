@@ -62,4 +62,5 @@ RULE = Rule(
     aspect="topic",
     severity="error",
     rank=Rank.PLAIN,
+    languages=("en", "de"),
 )

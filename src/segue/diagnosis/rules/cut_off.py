@@ -62,4 +62,5 @@ RULE = Rule(
     aspect="wording",
     severity="error",
     rank=Rank.PLAIN,
+    languages=("en", "de"),
 )

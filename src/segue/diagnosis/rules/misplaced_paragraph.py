@@ -7,6 +7,7 @@ from segue.diagnosis.draft import Draft, Gap
 from segue.diagnosis.judging import Search
 from segue.diagnosis.placements import Placement, advice, context_features, may_move, table_features
 from segue.diagnosis.rule import Rank, Rule
+from segue.languages.world import MEASURED
 
 REACH = 6  # paragraphs
 
@@ -37,4 +38,5 @@ RULE = Rule(
     aspect="order",
     rank=Rank.SENTENCE,
     needs="light",
+    languages=MEASURED,
 )

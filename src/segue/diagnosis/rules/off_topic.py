@@ -19,6 +19,7 @@ from segue.diagnosis.links import (
     written_link,
 )
 from segue.diagnosis.rule import Rank, Rule
+from segue.languages.world import MEASURED
 
 _FEWEST_SENTENCES, _FEWEST_WORDS = 3, 4
 _AROUND = np.array([*range(-10, 0), *range(1, 11)])
@@ -90,4 +91,5 @@ RULE = Rule(
     aspect="topic",
     rank=Rank.SENTENCE,
     needs="light",
+    languages=MEASURED,
 )

@@ -98,6 +98,8 @@ def _likeness(draft: Draft, index: int, earlier: int) -> float:
         return 0
     if draft.words[index] == draft.words[earlier]:
         return 1
+    if not draft.language.function_words:  # a dropped word may be a "not" that no list here holds
+        return 0
     own, other = (_FILLER.sub("", " ".join(draft.words[at])).split() for at in (index, earlier))
     is_within = Counter(own) <= Counter(other) and LCSseq.similarity(own, 2 * other) == len(own)
     content = sum(is_content(word, draft.language) for word in own)
@@ -157,4 +159,5 @@ RULE = Rule(
     check=_check,
     aspect="repetition",
     rank=Rank.PLAIN,
+    languages=None,
 )

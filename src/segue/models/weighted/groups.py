@@ -14,6 +14,7 @@ from segue.signals.cohesion import Cohesion
 from segue.signals.context.group import Context
 from segue.signals.encoder import Encoded
 from segue.signals.group import Evidence, Group
+from segue.signals.mentions import Mentions
 from segue.signals.pairs.group import Pairs
 from segue.signals.pooled import Pooled
 from segue.signals.repetition import Repetition
@@ -24,6 +25,7 @@ from segue.signals.structure import Paragraphs, Structure
 GROUPS: dict[str, type[Group[Any]]] = {
     "pairs": Pairs,
     "cohesion": Cohesion,
+    "mentions": Mentions,
     "repetition": Repetition,
     "paragraphs": Paragraphs,
     "context": Context,

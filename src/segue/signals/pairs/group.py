@@ -5,9 +5,15 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from segue.core.arrays import Columns, Floats, Ints, softplus
+from segue.core.arrays import Columns, Floats, Ints, arrays_under, softplus
 from segue.core.lazy import cached_property
-from segue.signals.encoder import ENCODER_FILE, MAX_ENCODED_PIECES, SentenceEncoder
+from segue.signals.encoder import (
+    ENCODER_FILE,
+    MAX_ENCODED_PIECES,
+    PoolingEncoder,
+    SentenceEncoder,
+    TunedEncoder,
+)
 from segue.signals.group import TOPIC, Arrangement, Evidence, Group, Signal, Stored, precedence
 from segue.signals.pairs.domain import PLACES, DomainHeads
 from segue.signals.pairs.heads import HeadOutputs, Heads
@@ -18,7 +24,8 @@ _AT_HOME_ABOVE, _STRANGER_BELOW, _CLEAR_ODDS = 0.5, -0.8, 1.0  # log odds
 
 
 class Pairs(Group[HeadOutputs]):
-    """Settings: the encoder's `row`, and the ids of its `definite_pieces`, such as "the"."""
+    """Settings: the encoder's `row`, and the ids of its `definite_pieces`, such as "the".
+    A model that pools the row's own states also says how many `layers` are run."""
 
     signals: ClassVar = {
         **dict.fromkeys(("opens", "first"), Signal(of_link=False, family="opening")),
@@ -45,11 +52,14 @@ class Pairs(Group[HeadOutputs]):
         super().__init__(settings, model)
         self.heads = Heads(model.arrays, settings.get("definite_pieces", ()))
         self.domain = DomainHeads.from_arrays(model.arrays)
-        self._graph = model.files[ENCODER_FILE]
+        self._pooling = arrays_under("pooling.", model.arrays)
+        self._graph = None if self._pooling else model.files[ENCODER_FILE]
 
     @cached_property
     def encoder(self) -> SentenceEncoder:
-        return SentenceEncoder(self._graph, self.row)
+        if self._graph:
+            return TunedEncoder(self.row, self._graph)
+        return PoolingEncoder(self.row, self.settings["layers"], self._pooling)
 
     def read(self, evidence: Evidence) -> HeadOutputs:
         return HeadOutputs(self.heads, evidence.encoded)
