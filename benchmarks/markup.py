@@ -2,10 +2,12 @@
 
 import time
 import tracemalloc
+from itertools import pairwise
 
 from benchmarks.common import print_table
 from segue.annotation.annotator import segment
 from segue.languages import ENGLISH
+from segue.progress import between_steps
 from segue.reading.record import Markup, Record
 
 PROSE = "The kiln must warm {} or the clay cracks. It takes most of a day to do so.\nWe wait."
@@ -42,11 +44,20 @@ def peak(text: str, markup: Markup) -> int:
     return size
 
 
+def longest_step(text: str, markup: Markup) -> float:
+    """The seconds for which the server would keep another request waiting."""
+    times = [time.process_time()]
+    with between_steps(lambda: times.append(time.process_time())):
+        segment(Record(text=text, markup=markup), ENGLISH)
+    return max(after - before for before, after in pairwise([*times, time.process_time()]))
+
+
 def growth(markup: Markup) -> list[str]:
     usual = SECTIONS[markup] * (USUAL_CHARACTERS // len(SECTIONS[markup]))
     small, large = (min(seconds(text, markup) for _ in range(2)) for text in (usual, usual * 10))
     memory = peak(usual * 10, markup) / peak(usual, markup)
-    return [markup, f"{len(usual) / small / 1000:,.0f}", f"{large / small:.1f}", f"{memory:.1f}"]
+    rate, step = len(usual) / small / 1000, longest_step(usual * 50, markup)
+    return [markup, f"{rate:,.0f}", f"{large / small:.1f}", f"{memory:.1f}", f"{step:.2f}"]
 
 
 def awkward(name: str) -> list[str]:
@@ -56,7 +67,8 @@ def awkward(name: str) -> list[str]:
 
 
 def main() -> None:
-    print_table(("markup", "thousand characters a second", "time", "memory"), map(growth, SECTIONS))
+    header = ("markup", "thousand characters a second", "time", "memory", "longest step in 1 MB, s")
+    print_table(header, map(growth, SECTIONS))
     print_table(("input", "times", "seconds", "over a tenth of it"), map(awkward, AWKWARD))
 
 

@@ -6,7 +6,7 @@ folder=$(realpath -m "${1:?name a folder for the libraries}")
 cd "$(dirname "$0")/.."
 export UV_NATIVE_TLS=1
 
-extras=(--extra office --extra parquet --extra ray --extra server)
+extras=(--extra formats --extra office --extra parquet --extra ray --extra server)
 uv venv --quiet --allow-existing --python 3.11 "$folder"
 uv pip compile --quiet --python "$folder" --resolution lowest-direct --no-deps --only-binary :all: \
   "${extras[@]}" pyproject.toml >"$folder/lowest.txt"

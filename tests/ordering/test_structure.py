@@ -77,3 +77,34 @@ def test_the_command_writes_the_document(fast, cli, tmp_path):
     (tmp_path / "a.md").write_text(text, encoding="utf-8")
     written = cli("order", tmp_path / "a.md", "-m", "fast", "-f", "text").stdout
     assert written == fast.order(text, markup="auto").rewritten
+
+
+def test_a_tick_stays_with_its_task(fast):
+    tasks = [f"[{tick}] {text}" for tick, text in zip("x  ", FIRST, strict=True)]
+    result = fast.order("".join(f"- {task}\n" for task in tasks), markup="auto")
+    assert result.order[0] != 0
+    assert result.rewritten == "".join(f"- {tasks[index]}\n" for index in result.order)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "<em>{} {}</em>",
+        '<a href="a.html">{} {}</a>',
+        "=={} {}==",
+        "=={}\n{} *Yes*.==",
+        "[{} {}]{{.mark}}",
+        "<b>{} </b>{}",
+        '<Note kind="a">{} {}</Note>',
+    ],
+)
+def test_sentences_within_one_mark_move_as_one(fast, form):
+    marked = form.format(BRIDGE[2], BRIDGE[0])
+    text = f"# Bridge\n\n{BRIDGE[3]} {marked} {BRIDGE[1]}"
+    assert [s.tied for s in fast.explain(text).document.sentences][:3] == [False, False, True]
+    assert marked in fast.order(text, markup="auto").rewritten
+
+
+def test_a_tag_that_closes_in_a_later_paragraph_holds_both(fast):
+    text = "# Bridge\n\n{} <b>{}\n\n{}</b> {}".format(*BRIDGE[3::-1])
+    assert fast.order(text, markup="auto").rewritten == text

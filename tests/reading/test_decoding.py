@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from segue.core.errors import SegueWarning
+from segue.core.errors import SegueError, SegueWarning
 from segue.reading.decoding import decode
 from segue.reading.record import as_record
 from tests.saving import records
@@ -66,3 +66,34 @@ def test_the_guess_goes_to_stderr_and_offsets_count_characters(cli, tmp_path):
 def test_what_is_no_text_is_a_type_error(value):
     with pytest.raises(TypeError):
         as_record(value)
+
+
+@pytest.mark.parametrize("verb", ["score", "explain", "order", "lint"])
+def test_a_named_encoding_needs_no_guess(cli, tmp_path, verb):
+    (tmp_path / "a.txt").write_bytes("The café is shut. We left.".encode("cp850"))
+    assert "--encoding" in cli(verb, tmp_path, "-m", "fast").stderr
+    assert "--encoding" not in cli(verb, tmp_path, "-m", "fast", "--encoding", "cp850").stderr
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("ending", "form"),
+    [
+        ("md", "{}"),
+        ("csv", "text\n{}"),
+        ("jsonl", '{{"text": "{}"}}'),
+        ("json", '[{{"text": "{}"}}]'),
+    ],
+)
+@pytest.mark.parametrize("saved_as", ["cp850", "utf-8", "utf-16"])
+def test_a_named_encoding_counts_unless_the_file_is_unicode(ending, form, saved_as):
+    (record,) = records(form.format("Café Süß.").encode(saved_as), f"a.{ending}", encoding="cp850")
+    assert record.text == "Café Süß."
+
+
+def test_a_wrong_encoding_is_announced_and_an_unknown_one_refused():
+    with pytest.warns(SegueWarning, match="is not in ascii"):
+        decode(b"caf\xe9", "a", "ascii")
+    for name in ("klingon", "base64"):
+        with pytest.raises(SegueError, match="unknown encoding"):
+            records("A.", "a.txt", encoding=name)

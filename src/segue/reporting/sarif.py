@@ -51,7 +51,7 @@ def _result(row: Row) -> Row:
         "ruleId": row["rule"],
         "level": _level(row["severity"]),
         "rank": round(100 * row["confidence"], 1),
-        "message": _message(row["message"]),
+        "message": _message(row["message"] + (f" (cell {row['cell']})" if "cell" in row else "")),
         "locations": [location(row)],
     }
     if related := row["related"]:

@@ -176,6 +176,33 @@ def test_line_numbers_are_left_out(x, size, step, is_interleaved):
     assert prose(*page) == [text]
 
 
+@pytest.mark.parametrize(("x", "size"), [(66, 11), (73, 9), (500, 9)])
+@pytest.mark.parametrize("paragraphs", [2, 3])
+def test_a_short_page_numbers_only_a_line_or_two(x, size, paragraphs):
+    lines = wrapped(text := " ".join(ESSAY[:paragraphs]), leading=22)
+    numbers = [(x, y, str(n), size) for n, (_, y, _) in enumerate(lines, start=101) if n % 5 == 0]
+    assert 0 < len(numbers) < 3
+    page = sorted(lines + numbers, key=lambda li: li[1::-1])
+    assert prose(*page, (300, 800, "7")) == [text]
+
+
+@pytest.mark.parametrize(("count", "width", "shift"), [(2, 45, 0), (2, 45, 8), (3, 28, 0)])
+def test_columns_that_are_drawn_row_by_row(count, width, shift):
+    lines = textwrap.wrap(text := " ".join(ESSAY), width)
+    height = -(-len(lines) // count)
+    placed = [
+        (60 + n // height * 480 / count, 200 + n % height * 14 + n // height * shift, line)
+        for n, line in enumerate(lines)
+    ]
+    title = (150, 150, "The bridge at Alder Creek and its bees", 16, "B")
+    assert " ".join(prose(title, *sorted(placed, key=lambda li: li[1::-1]))) == text
+
+
+def test_a_table_of_two_columns_is_no_prose():
+    cells = [(x, 300 + 14 * n, f"Span {n} of the old bridge") for n in range(5) for x in (90, 300)]
+    assert prose(*wrapped(ESSAY[0]), *cells) == [ESSAY[0]]
+
+
 def test_the_front_and_back_of_a_paper():
     found = prose(
         (150, 60, "Cracks in old bridges", 18, "B"),

@@ -200,6 +200,26 @@ def test_quotation_marks_in_a_tsv_with_no_quoting_join_no_rows(last):
     assert [record.text for record in found] == cells
 
 
+@pytest.mark.parametrize(
+    ("header", "rows"),
+    [
+        (
+            "text\tpart",
+            ['"Wait, she called. He ran.\tA nail', 'It got dark. He hid.\tA pipe of 5"'],
+        ),
+        (
+            "part\ttext",
+            ['A nail\t"Wait, she called. He ran.', 'A pipe of 5"\tIt got dark. He hid.'],
+        ),
+        ("text", ['"Wait, she called. He ran.', 'It got dark. He cut 5"']),
+    ],
+)
+def test_an_inch_mark_closes_no_quotation(header, rows):
+    column = header.split("\t").index("text")
+    found = records("\n".join([header, *rows, ""]), "a.tsv")
+    assert [record.text for record in found] == [row.split("\t")[column] for row in rows]
+
+
 def test_fences_inside_a_cell_stay():
     text = "Run this.\n```\nmake\n```\n\nThen wait."
     assert texts(f"```csv\n{csv_of([['text'], [text]])}```\n", "a.csv") == [("a.csv:3", text)]

@@ -111,9 +111,10 @@ def _filled(
             turn -= 1
         leading: list[Span] = []
         for token in reversed(tokens[turn:stop]):
-            at = source.rfind(token[0].translate(_AS_TYPED), max(cursor, end - _REACH), end)
+            stem = token[0][:3].translate(_AS_TYPED)  # markup may part a word, as in `[[Bird]]s`
+            at = source.rfind(stem, max(cursor, end - _REACH), end)
             is_found = at >= 0 and "\n" not in source[at:end]
-            leading.append((at, at + len(token[0])) if is_found else (end, end))
+            leading.append((at, min(at + len(token[0]), end)) if is_found else (end, end))
             end = leading[-1][0]
         for token in tokens[first:turn]:
             at = source.find(token[0].translate(_AS_TYPED), cursor, min(end, cursor + _REACH))

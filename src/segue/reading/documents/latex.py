@@ -29,7 +29,7 @@ _RAW = re.compile(
        | \\begin\{{(?!document)[\w*]+\}}
          (?P<options>(?:\s?\[(?:[^\[\]{{}}]|{_GROUP}){{0,500}}\]|{_GROUP})+)
        | \\(?:url|href|path|lstinline)\{{(?P<address>[^{{}}\n]*)
-       | (?P<skipped>\\iffalse\b.*?(?:\\fi\b|\\else\b|\Z))
+       | (?P<skipped>\\iffalse\b.*?(?:\\fi\b|\\else\b|\Z) | \\input[ ]+[\w/.-]+)
        | \\verb\*?([^\w\s])[^\n]{{0,300}}?\6 | \\. | %[^\n]*""",
     re.VERBOSE | re.DOTALL,
 )

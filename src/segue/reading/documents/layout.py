@@ -21,6 +21,7 @@ _LINE = re.compile(r"([^\r\n\f\x85\u2028\u2029]*)(?:\r{0,3}\n|[\r\f\x85\u2028\u2
 _CONTENT = re.compile(r"[^\s\ufeff\u200b](?:.*[^\s\ufeff\u200b])?")
 _HASH_HEADING = re.compile(r"(#{1,6})\s+")
 _RULE = re.compile(r"[-=_*~#\s]{3,}")
+_UNDERLINE = re.compile(r"[-=_~#]+|\*{4,}")
 _CLOSERS = "\"')]*_`\u2019\u201d\u201c\u00bb\u00ab \u00a0」』）"
 _STOPS = tuple(".!?\u2026" + OTHER_STOPS)
 _PAUSES = tuple(",;:-\u2013\u2014，、：；،؛")
@@ -114,7 +115,7 @@ def _parts(text: str) -> Iterator[list[_Line] | Block]:
             chunk.append(_Line(start, end, content[0], indent))
             continue
         is_underline = len(chunk) == 1 and not hashes and _is_unpunctuated(chunk[0].text)
-        if is_underline:
+        if is_underline and _UNDERLINE.fullmatch(content[0]) and not BULLET.match(chunk[0].text):
             yield _guessed_heading(chunk[0], 1 if "=" in content[0] else 2)
         else:
             yield from [chunk] if chunk else []

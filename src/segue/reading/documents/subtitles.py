@@ -20,9 +20,13 @@ from segue.reading.record import ReadOptions, Record
 _BETWEEN_CUES = re.compile(r"(?<=\n\n)(?:(?:NOTE|STYLE|REGION)\b(?:.*\S.*\n)*|.+\n(?=.*-->))")
 _NOT_SPOKEN = re.compile(
     r"<[^<>]*>|\[[^\[\]]*\]|\([A-Z ]+\)|^\([^()]*\)$|[\u266a\u266b]"
-    r"|^\s*(?:[-\u2013]|>>)\s*(?:[A-Z][A-Z .]+: )?|^[A-Z][A-Z .\d]+: "
+    r"|^\s*(?:[-\u2013]+|>>)\s*(?:[A-Z][A-Z .]+: )?|^[A-Z][A-Z .\d]+: "
 )
-_TIMES = re.compile(r"^(?:\d+\s*\n)?[\d:.,]+ *-->.*|^Dialogue:(?:[^,\n]*,){9}|\\[Nnh]", re.M)
+_NO_WORDS = re.compile(
+    r"^(?:\d+\s*\n)?[\d:.,]+ *-->.*|<[^<>]*>"
+    r"|\A(?s:.*?)\[Events\]|^Dialogue:(?:[^,\n]*,){9}|\\[Nnh]|\{[^{}]*\}",
+    re.MULTILINE,
+)
 _PAUSE_MILLISECONDS = 3000
 
 
@@ -51,6 +55,6 @@ def read_subtitles(stream: io.BufferedReader, name: str, options: ReadOptions) -
             last, ended = line, event.end
     joint = "\n" if options.split == "lines" else " "
     blocks = [Block(joint.join(lines)) for lines in paragraphs if lines]
-    placed = aligned(blocks, _TIMES.sub(lambda times: " " * len(times[0]), text))
+    placed = aligned(blocks, _NO_WORDS.sub(lambda match: " " * len(match[0]), text))
     unfixable = tuple(replace(block, fixable=False) for block in placed)
     yield Record(name, text, split=options.split, markup="plain", blocks=unfixable)

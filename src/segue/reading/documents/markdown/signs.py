@@ -7,28 +7,38 @@ _MARKDOWN_LINE = re.compile(
     r"""\n[ \t]*+(?: \#{1,6}[ \t] | ``` | ~~~ | >[ \t>] | \$\$ | \\\[ | :::
                  | (?:!!!|\?\?\?\+?)[ ]\w
                  | ===[ ]"
-                 | \[[^\]\n]{1,200}\]:[ ] | [-*+][ ]\[[ xX]\][ ] | (?:===+|---+|\+\+\+)[ \t]*\r?\n
-                 | (?:-[ ]){2,}\w
-                 | \|?[ :]*-{2,}[ :]*\| | \|[ :]*- | </?(?:details|div|img|table)\b
+                 | \[(?:[^\]\\]|\\.){1,200}\]:(?:[ ]|\n[/<h]|\w+[_.:/])
+                 | [-*+][ ]\[[ xX]\][ ] | (?:===+|---+|\+\+\+)[ \t]*\r?\n
+                 | (?:-[ ]){2,}\w | -[ ]<div | (?:[-*]|\d\.)[ ].*\n(?:[-*]|\d\.)[ ]*\r?\n
+                 | \|?[ :]*-{2,}[ :]*\| | \|[ :]*- | </?(?:details|div|img|table|pre|script|style)\b
+                 | \+[-=:]{2,}\+ | -{2,}[ ]+-{2,}[- ]*\r?\n[ ]*\S | \([\w-]+\)=\r?\n
                  | (?:import|export)[ ][^\n]{1,200}(?:['"];?|[{;])\r?\n )""",
     re.VERBOSE,
 )
 _EMPHASIS = re.compile(
     r"""\*(?<![\w*]\*)[^\s*][^*]{0,300}(?<!\s)\*(?!\w)
-      | _(?<!\w_)[^\s_][^_]{0,300}(?<!\s)_(?!\w)""",
+      | _(?<!\w_)[^\s_][^_]{0,300}(?<!\s)_(?!\w)
+      | \*(?<![\w*]\*)\**[^\W\d_]{2,}\* | \*(?<=[a-z]\*)[a-z]{2,}\*(?!\w)
+      | _(?<!\w_)_*[^\W_][\w ]{0,100}_(?!\w) | <[\w.+-]+@[\w.-]+>""",
     re.VERBOSE,
 )
 _OTHER_INLINE = re.compile(
     r"""\*\*[^\s*](?:[^*]|\*(?!\*)){0,600}\*\* | _(?<!\w_)_[^\s_][^_]{0,300}__
       | `(?<![`\w]`)[^`\s](?:[^`\n']|'(?![\s.,])){0,200}`(?!\w)
-      | \](?:\([^\s()]) | \[(?:\[[^\]\n]{1,200}\]\]|\^\w) | ~~\w | &(?:amp|lt|gt|quot|nbsp|\#\d+);
-      | \{[{%] | %%[ \w] | <(?:!--|https?:|br\b) | \\[(*_\#]""",
+      | `(?<![`\w]`)(?:`[^'"]{1,200}?``|[ \u00a0]?[^`'\s][^`']{0,200}`(?![`\w]*'))
+      | \[-?@\w | @(?<!\w@)(?:fig|tbl|sec|eq)[-:]\w
+      | ==(?<![\w=]==)\w[^=]{0,600}(?<!\s)==(?![\w=])
+      | \](?:\((?:[^\s(]|[ ]+[/<h])) | \[(?:\[[^\]\n]{1,200}\]\]|\^\w) | ~~\w | &(?:[a-zA-Z]{2,8}|\#[xX]?\w{1,7});
+      | \{[{%] | %%[ \w] | \\[(*_\#] | \\(?<=[\w.,]\\)\r?\n | \\(?<=\n\\)[->+]
+      | <(?:!--|![A-Z]{5}|!\[CDATA|\?php|br\b|[a-zA-Z][\w+.-]+:[^\s<>]+>|\w+\s+[\w-]+="|/a>)""",
     re.VERBOSE,
 )
 # Finding these is far quicker than any search for the patterns that need them.
-_INLINE_MARKS = ("*", "_", "`", "]", "~", "&", "{", "%", "<", "\\")
-_INDENTED = re.compile(r"\n[ \t]*\r?\n(?: {4}|\t)[ \t]*(\S[^\n]*)")
-_CODE = re.compile(r"[=_{}<>$\\]|\w\(|\w\.\w+\(| --?[a-z]|^[a-z]+ [^.]*$")
+_INLINE_MARKS = ("*", "_", "`", "]", "~", "&", "{", "%", "<", "\\", "@", "==")
+_INDENTED = re.compile(r"(?:\A|\n[ \t]*\r?)\n(?: {4}| {0,3}\t)[ \t]*(\S[^\n]*)")
+_CODE = re.compile(r"[=_{}<>$\\]|\w\(|\w\.\w+\(| --?[a-z]|^[a-z]+(?:\s[^.]*)?$")
+_WORDS_ALONE = re.compile(r"^[a-z]\S*(?:\s+\S+){0,3}(?<![.,!?\s]) *$")
+"""At the text's start, where an indent is more often a paragraph's."""
 _PARAGRAPH_START = re.compile(r"(?:\A|\n[ \t]*\r?\n)( {4}|\t)?[ \t]*[A-Z\"\u201c]")
 _HTML = re.compile(r"</(?:p|div|li|h[1-6]|td|span|a|body|strong|em|b|i)>|<p>", re.IGNORECASE)
 _CODE_SPAN = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`", re.DOTALL)
@@ -61,5 +71,9 @@ def _has_block_markup(text: str) -> bool:
         lines = lines.replace("\r", "\n")
     if _MARKDOWN_LINE.search(lines):
         return True
-    is_indented = "\n    " in lines or "\n\t" in lines
-    return is_indented and any(_CODE.search(line) for line in _INDENTED.findall(lines))
+    if "\n    " not in lines and "\t" not in lines:
+        return False
+    return any(
+        (_WORDS_ALONE if indented.start() == 0 else _CODE).search(indented[1])
+        for indented in _INDENTED.finditer(lines)
+    )

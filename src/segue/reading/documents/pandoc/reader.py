@@ -12,6 +12,7 @@ from segue.core.limits import MAX_UNPACKED_BYTES
 from segue.reading.binary import read_bytes, reading_as
 from segue.reading.documents.aligning import aligned
 from segue.reading.documents.nesting import check_size, naming, too_deep
+from segue.reading.documents.pandoc.asciidoc import preprocessed
 from segue.reading.documents.pandoc.program import syntax_tree
 from segue.reading.documents.pandoc.tree import tree_blocks
 from segue.reading.documents.pandoc.typst import without_code
@@ -19,9 +20,13 @@ from segue.reading.documents.passes import finished
 from segue.reading.documents.prose import record_of_blocks
 from segue.reading.record import ReadOptions, Record
 
-# pandoc takes these lines of AsciiDoc's preprocessor for terms of a list.
-_DIRECTIVE = re.compile(r"^(?:include|ifn?def|ifeval|endif)::.*\n?", re.MULTILINE)
 _ORG_OPTIONS = "#+OPTIONS: H:100 ^:{}\n"  # every headline is one, and `a_b` has no subscript
+_ORG_LOG = re.compile(r'^[ \t]*(?:(?:CLOCK|SCHEDULED|DEADLINE|CLOSED): |- State ").*', re.MULTILINE)
+# pandoc gives up on an Org file at a backslash that starts no command, so it gets a stand-in.
+_LONE_BACKSLASH = re.compile(
+    r"\\(?![a-zA-Z()\[\]]|\\?[ \t]*\n)|(?:(?<=\S )|(?<=\S))\\(?=begin|end)"
+)
+_BACKSLASH = "\ue000"
 _INNERMOST_TEMPLATE = re.compile(r"\{\{([^{}]*)\}\}")
 _WIKI_NO_TEXT = re.compile(
     r"""<!--.*?(?:-->|\Z) | <ref\b[^<>]*/> | <(ref|gallery|timeline|imagemap)\b.*?(?:</\1>|\Z)
@@ -31,16 +36,12 @@ _WIKI_NO_TEXT = re.compile(
 _DEEPEST_TEMPLATE = 8
 
 
-def _asciidoc(source: str) -> str:
-    return _DIRECTIVE.sub("", source)
-
-
 def _org(source: str) -> str:
-    return _ORG_OPTIONS + re.sub(r"\\\\(?![ \t]*\n)", r"\\backslash{}", source)
+    return _ORG_OPTIONS + _LONE_BACKSLASH.sub(_BACKSLASH, _ORG_LOG.sub("", source))
 
 
 def _wikitext(source: str) -> str:
-    source = _WIKI_NO_TEXT.sub("", source)
+    source = re.sub(r"(?m)^:+ *(?=[*#])", "", _WIKI_NO_TEXT.sub("", source))  # indented lists
     for _ in range(_DEEPEST_TEMPLATE):
         source = _INNERMOST_TEMPLATE.sub(_template_words, source)
     return source
@@ -64,15 +65,15 @@ def _markup(reader: str, prepared: Callable[[str], str]) -> Callable[[str], list
         check_size(source)
         try:
             text = prepared(re.sub(r"\r\n?", "\n", source.removeprefix("\ufeff")) + "\n")
-            tree = syntax_tree(text.encode(errors="replace"), reader)
+            found = tree_blocks(syntax_tree(text.encode(errors="replace"), reader))
         except RecursionError:
             raise too_deep() from None
-        return aligned(tree_blocks(tree), source)
+        return aligned([replace(b, text=b.text.replace(_BACKSLASH, "\\")) for b in found], source)
 
     return blocks
 
 
-asciidoc_blocks, org_blocks = _markup("asciidoc", _asciidoc), _markup("org", _org)
+asciidoc_blocks, org_blocks = _markup("asciidoc", preprocessed), _markup("org", _org)
 typst_blocks, wikitext_blocks = _markup("typst", without_code), _markup("mediawiki", _wikitext)
 
 

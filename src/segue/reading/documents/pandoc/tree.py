@@ -28,10 +28,7 @@ _TICKS = ("\u2610", "\u2612")
 def tree_blocks(tree: Node) -> list[Block]:
     walk, meta = _Walk(), tree["meta"]
     title = _words([meta["title"]]) if "title" in meta else ""
-    try:
-        blocks = list(walk.blocks(tree["blocks"]))
-    except RecursionError:
-        raise too_deep() from None
+    blocks = list(walk.blocks(tree["blocks"]))
     is_repeated = any(block.text == title for block in blocks[:5])
     return [Block(title, Kind.HEADING, 1)] * bool(title and not is_repeated) + blocks
 
@@ -169,7 +166,7 @@ class _Walk:
     def _inlines(self, nodes: Iterable[Node]) -> Iterator[Block]:
         """Adds to the paragraph, and gives what is no part of it."""
         for node in steps(nodes):
-            text, size = self.text, self.text.size
+            text, size, was_spaced = self.text, self.text.size, self.tail.endswith(" ")
             match node["t"], node.get("c"):
                 case "Str", word:
                     self._add("" if word in _TICKS and not size else word)
@@ -184,6 +181,10 @@ class _Walk:
                     yield self._block(formula.strip(), Kind.MATH)
                 case "Code" | "Math", [_, code]:
                     self._add(code.strip(), verbatim=True)
+                    if text.verbatim[1:] and text.verbatim[-2][1] + 1 == size and was_spaced:
+                        text.verbatim[-2:] = [
+                            (text.verbatim[-2][0], text.size)
+                        ]  # one, cut in words
                 case "Link", [[_, classes, _], label, [target, _]]:
                     words = _words(label)
                     if words == target.lstrip("#") and "wikilink" not in classes:

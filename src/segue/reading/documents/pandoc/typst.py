@@ -117,18 +117,21 @@ def _raw(text: str) -> str:
 def _shown(name: str, call: _Call, code: str, is_alone: bool) -> str:
     contents = call.under("", "body")
     if name == "show":  # a template takes the abstract as an argument
-        return "\n\n".join(call.under("abstract"))
+        return "".join(f"{abstract}\n\n" for abstract in call.under("abstract"))
     if name in _SILENT or name in _STATEMENTS[:4]:
         return ""
     if name in ("figure", "table", "image"):
         inner, caption = "[]", "".join(call.under("caption"))
-        if name == "table" or "table" in call.words:
+        if tables := [own.strip() for own in contents if own.lstrip().startswith("#figure(table(")]:
+            inner = tables[0].removeprefix("#figure(").rpartition(", caption:")[0]
+        elif name == "table" or "table" in call.words:
             typed = _COLUMNS.search(code)
             columns = int(typed[1] or typed[2].strip(", \n").count(",") + 1) if typed else 1
             inner = f"table(columns: {max(columns, 1)}, {', '.join(f'[{c}]' for c in contents)})"
         return f"\n\n#figure({inner}, caption: [{caption}])\n\n"
     if name in _KNOWN and contents:
-        return f"#{name}[{' '.join(contents)}];"
+        options = "(block: true)" * (name == "quote" and is_alone)
+        return f"#{name}{options}[{' '.join(contents)}];"
     if contents:
         is_block = is_alone and any("\n" in content for content in contents)
         return "".join(f"#block[{c}];\n\n" for c in contents) if is_block else " ".join(contents)
