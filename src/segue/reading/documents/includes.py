@@ -18,7 +18,7 @@ _COMMANDS = {
     "latex": r"""\\begin\{(verbatim|lstlisting|minted|comment)\}(?s:.*?)(?:\\end\{\1|\Z)
         | \\iffalse\b(?s:.*?)(?:\\fi\b|\\else\b|\Z) | \\verb(\S).{0,300}?\2 | \\[\\%] | %.*
         | \\(?:input|include|subfile|(?:sub)?import\{(?P<folder>[^{}\n]*)\})\b
-          (?:[ ]*\{|[ ]+)(?P<path>[^{}\\#\n%]+?)(?:\}|(?=\s)(?![^{}\n]*\}))""",
+          (?:[ ]*\{|[ ]+)(?P<path>[^{}\\#\n%]{1,200}?)(?:\}|(?=\s)(?![^{}\n]{0,200}\}))""",
     "rst": r"^\.\.[ ]include::[ ]+(?P<path>[^\s<]+)(?P<options>\s*\n[ ]+:)?",
     "asciidoc": r"^include::(?P<path>[^\[\n]+)\[(?:leveloffset=[^\],]*|(?P<options>.+))?\]",
     "org": r'^\#\+(?i:include):[ ]*"(?P<path>[^"\n]+)"(?P<options>[ ]+[^\s:].*|.*:lines.*)?.*',

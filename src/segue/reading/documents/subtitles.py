@@ -38,6 +38,7 @@ def read_subtitles(stream: io.BufferedReader, name: str, options: ReadOptions) -
     with naming(name):
         check_size(text)
     cues = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")) + "\n"
+    cues = re.sub(r"\{(?![^{}]*\})", "", cues)  # pysubs2 would search to the end from each
     kind = "vtt" if cues.startswith("WEBVTT") else None
     with reading_as("subtitle", name):
         events = pysubs2.SSAFile.from_string(_BETWEEN_CUES.sub("", cues) if kind else cues, kind)

@@ -84,12 +84,12 @@ class _Stripping:
     def _code(self, at: int, is_statement: bool) -> _Call:
         """A statement runs to its line's end, and a call as far as its brackets do."""
         call, keys = _Call(at), [""]
-        while keys[1:] or is_statement or self.source.startswith(("(", "[", "{"), call.end):
+        while len(keys) > 1 or is_statement or self.source.startswith(("(", "[", "{"), call.end):
             step()
             if not (match := _CODE.search(self.source, call.end)):
                 call.end = len(self.source)
                 break
-            if match[0] in ("\n", "]", ")", "}", ";") and not keys[1:]:
+            if match[0] in ("\n", "]", ")", "}", ";") and len(keys) == 1:
                 call.end = match.start()
                 break
             call.end = match.end()
@@ -101,7 +101,7 @@ class _Stripping:
             elif match[0] in (")", "}"):
                 keys.pop()
             elif match[0] == "," or match["colon"]:
-                keys[-1] = match["word"] if match["colon"] and keys[1:] else ""
+                keys[-1] = match["word"] if match["colon"] and len(keys) > 1 else ""
             elif match["word"]:
                 call.words.add(match["word"])
             elif literal := match["string"] or match["label"]:
