@@ -98,17 +98,14 @@ def main() -> None:
     sets = {REAL: [text.source for own in corpus.files.values() for text in own]}
     sets |= made_sets(corpus, given.count)
     sets |= {} if given.dev else measured_sets(given.data, given.count)
-    new, old = (
-        {name: rewards(model, texts) for name, texts in sets.items()}
-        for model in map(segue.load, ("fast", "fast-1"))
-    )
-    new_cut, old_cut = (np.quantile(scores[REAL], 1 - KEPT) for scores in (new, old))
-    header = ["percent dropped", "texts", f"`fast` at {THRESHOLD}", f"at {new_cut:.2f}"]
-    header += [f"`fast-1` at {old_cut:.2f}"]
+    model = segue.load("fast")
+    scores = {name: rewards(model, texts) for name, texts in sets.items()}
+    cut = np.quantile(scores[REAL], 1 - KEPT)
+    header = ["percent dropped", "texts", f"`fast` at {THRESHOLD}", f"at {cut:.2f}"]
     header += [] if given.dev else ["Gopher", "+ `fast`", "FineWeb", "+ `fast`"]
 
     def row(name: str) -> list[object]:
-        dropped = [new[name] < THRESHOLD, new[name] < new_cut, old[name] < old_cut]
+        dropped = [scores[name] < THRESHOLD, scores[name] < cut]
         for by_peer in () if given.dev else dropped_by_peers(sets[name]):
             dropped += [by_peer, by_peer | dropped[0]]
         return [name, f"{len(sets[name]):,}", *(f"{100 * own.mean():.1f}" for own in dropped)]

@@ -33,7 +33,7 @@ from segue.pretrained.loading import folder_of
 from segue.pretrained.rows import spacy_package
 from segue.reading.record import Record
 
-MODELS = ("fast", "fast-1", "grid", "light")
+MODELS = ("fast", "grid", "light")
 REQUIREMENTS = {
     "Trunajod": ["TRUNAJOD==0.1.1", f"spacy=={version('spacy')}"],
     "TextDescriptives": ["textdescriptives==2.8.4"],

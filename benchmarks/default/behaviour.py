@@ -8,10 +8,10 @@ from scipy.stats import spearmanr
 from benchmarks.default.orders import shuffled
 from benchmarks.default.run import Rows, Run, mean, scores
 from recipes.default.passages import cut, seeded, sources
+from recipes.rewording import shuffled_words
 from segue.annotation.sentences import split_text
 from segue.core.results import UNEVEN_FROM
 from segue.languages.english import ENGLISH
-from segue.learning.rewording import shuffled_words
 from segue.pretrained.rows import SMOLLM
 from segue.reading.record import Record
 

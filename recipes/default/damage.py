@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from recipes.rewording import REWORDINGS
 from segue.learning.corruptions import CLEAR, SHUFFLED, SLIGHT, near_copy
-from segue.learning.rewording import REWORDINGS
 
 Sentences = tuple[str, ...]
 REORDERINGS = ("near swap", "moved block", "shuffle")

@@ -2,7 +2,7 @@
 
 python -m recipes.fast --data DIR [network] [checks] [scale]
 
-The vocabulary and word vectors are those of `fast-1`; the rest is trained anew. Any stage can be
+The vocabulary and word vectors stay as they are bundled; the rest is trained anew. Any stage can be
 run again alone. The scale is always fitted anew, on the development splits.
 """
 
@@ -35,10 +35,10 @@ CALIBRATION_TEXTS, LONGEST = 8000, 300
 
 
 def trained_network(corpus: Corpus, steps: int) -> Arrays:
-    first = read_model(BUNDLED["fast-1"])
+    first = read_model(BUNDLED["fast"])
     weights = initial_weights(first.arrays["vectors"].shape[1], np.random.default_rng(0))
-    settings = first.settings | {"version": 2}
-    untrained = replace(first, arrays=first.arrays | packed(weights), settings=settings)
+    own = {name: a for name, a in first.arrays.items() if not name.startswith(CHECK_PREFIX)}
+    untrained = replace(first, arrays=own | packed(weights))
     texts = [
         TrainingText(
             text.sentences, text.opens, weight * (MODERN if name.startswith(MODERN_GENRES) else 1)

@@ -8,9 +8,9 @@ from typing import TypeVar
 
 import numpy as np
 
+from recipes.rewording import garbled, swapped_name
 from recipes.rules.documents import Source, count_words
 from recipes.rules.rewording import CONNECTIVE, denied, reversed_connective, reworded
-from segue.learning.rewording import garbled, swapped_name
 
 T = TypeVar("T")
 _TRIES = 6

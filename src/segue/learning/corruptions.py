@@ -3,14 +3,18 @@
 A corruption is a sequence of indices into a pool: the text's own n sentences, then any others.
 """
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 SLIGHT, CLEAR, REPEATED, SHUFFLED = 1, 2, 3, 4
 _SHORTEST = 3
+_CONNECTIVE = re.compile(r"[A-Z][a-z]+(?: [a-z]+){0,2}, ")
+
+T = TypeVar("T")
 
 
 class Corruption(NamedTuple):
@@ -85,7 +89,7 @@ def _intruded(order: Order, pool: Pool, rng: np.random.Generator) -> Order:
     return [*order[:at], int(rng.choice(pool.intruders)), *order[at:]]
 
 
-def _put_after(order: Order, at: int, sentence: int, rng: np.random.Generator) -> Order:
+def _put_after(order: Sequence[T], at: int, sentence: T, rng: np.random.Generator) -> list[T]:
     to = min(len(order), at + rng.geometric(0.45))
     return [*order[:to], sentence, *order[to:]]
 
@@ -122,6 +126,32 @@ def corrupt(pool: Pool, rng: np.random.Generator, shuffles: int = 8) -> list[Cor
     for kind, order, rank in drawn:
         distinct.setdefault(tuple(order), Corruption(kind, tuple(order), rank))
     return list(distinct.values())
+
+
+def same_length_copy(
+    window: Sequence[str], others: Sequence[Sequence[str]], rng: np.random.Generator
+) -> list[str]:
+    """One damaged copy, for a network that learns in batches. `others` are of other texts."""
+    n, at = len(window), int(rng.integers(len(window) - 1))
+    strangers = [others[index] for index in rng.integers(len(others), size=n)]
+    match rng.integers(6):
+        case 0:  # stitched together, from the first sentences of each
+            size = int(rng.integers(1, min(n, 4)))
+            return [sentence for other in strangers for sentence in other[:size]][:n]
+        case 1 if leads := [m[0] for other in others for m in map(_CONNECTIVE.match, other) if m]:
+            return [
+                f"{leads[rng.integers(len(leads))]}{sentence[:1].lower()}{sentence[1:]}"
+                if index % 2 != at % 2
+                else sentence
+                for index, sentence in enumerate(window)
+            ]
+        case 2:
+            added = window[at]
+        case 3:
+            added = near_copy(window[at], window[at - 1], rng)
+        case _:
+            added = strangers[0][at]
+    return _put_after(window[:-1], at, added, rng)
 
 
 def near_copy(sentence: str, other: str, rng: np.random.Generator) -> str:

@@ -1,4 +1,3 @@
-import json
 import os
 import pickle
 import subprocess
@@ -173,20 +172,13 @@ def run_offline(tmp_path, **variables):
     )
 
 
-def test_a_machine_set_up_offline_for_the_grid_goes_on_scoring(tmp_path):
-    wanted = segue.load("grid", language="de").score(" ".join(BIENEN))
-    folder = folder_of(MULTILINGUAL)
-    result = run_offline(tmp_path, SEGUE_MULTILINGUAL_DIR=str(folder))
-    assert "SEGUE_GERMAN_BERT_DIR" in result.stderr and "grid model stands in" in result.stderr
-    row = json.loads(result.stdout)
-    assert (result.returncode, row["score"], row["signature"]) == (
-        0,
-        wanted.score,
-        wanted.signature,
-    )
+def test_no_other_model_stands_in_for_the_one_that_was_asked_for(tmp_path):
+    result = run_offline(tmp_path, SEGUE_MULTILINGUAL_DIR=str(folder_of(MULTILINGUAL)))
+    assert (result.returncode, result.stdout) == (2, "")
+    assert "SEGUE_GERMAN_BERT_DIR" in result.stderr and "--model grid" in result.stderr
 
 
-def test_a_wrong_folder_is_an_error_and_nothing_stands_in(tmp_path):
+def test_a_wrong_folder_is_an_error(tmp_path):
     result = run_offline(tmp_path, SEGUE_GERMAN_BERT_DIR=str(tmp_path))
     assert (result.returncode, result.stdout) == (2, "")
     assert f"SEGUE_GERMAN_BERT_DIR names {tmp_path}, which has no" in result.stderr

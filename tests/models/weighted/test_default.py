@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import segue
+from recipes.rewording import shuffled_words
 from segue.core.results import COHERENT_FROM, UNEVEN_FROM
-from segue.learning.rewording import shuffled_words
 from segue.pretrained.decoder.language_model import language_model
 from segue.pretrained.rows import SMOLLM
 from tests.texts import ALL, BEES, BRIDGE, KITTEN, STUDY

@@ -8,8 +8,7 @@ import numpy as np
 from scipy.special import expit, softmax
 
 from segue.core.arrays import Arrays, Floats, Ints
-from segue.learning.corruptions import Pool, corrupt
-from segue.models.fast.damage import damaged
+from segue.learning.corruptions import Pool, corrupt, same_length_copy
 from segue.models.fast.network import LINK, N_HEADS, TABLES, PairNetwork, band, head_of
 from segue.models.fast.surface import Surface
 from segue.models.fast.wording import Texts
@@ -124,7 +123,9 @@ def _batches(
         windows = [texts[i].sentences[at : at + n] for i, at in zip(chosen, starts, strict=True)]
         for index in np.flatnonzero(rng.random(len(windows)) < _LOWER_CASE_SHARE):
             windows[index] = list(map(str.lower, windows[index]))
-        copies = [damaged(window, windows[n_damaged:], rng) for window in windows[:n_damaged]]
+        copies = [
+            same_length_copy(window, windows[n_damaged:], rng) for window in windows[:n_damaged]
+        ]
         yield [*windows, *copies], _plan(n, int(rng.integers(_PLANS)))
 
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recipes.default.damage import variants
-from segue.learning.rewording import REWORDINGS, shuffled_words
+from recipes.rewording import REWORDINGS, shuffled_words
 from tests.texts import BEES, BRIDGE, KITTEN
 
 
