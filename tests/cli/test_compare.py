@@ -186,6 +186,13 @@ def test_places_pair_only_if_the_counts_agree(cli, tmp_path):
     assert "a.jsonl has 4" in result.stderr
 
 
+def test_places_do_not_pair_prompts_that_differ(cli, tmp_path):
+    records = asked()[:3] + asked(prompt=None)[3:]
+    result = compared(cli, tmp_path, records, records[::-1])
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "the others differ" in result.stderr
+
+
 @pytest.mark.parametrize("keys", [{}, {"prompt": None}])
 def test_a_failed_record_keeps_its_place_and_counts_as_zero(cli, tmp_path, keys):
     records = asked(system="a", **keys) + asked(system="b", **keys)

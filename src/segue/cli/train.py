@@ -73,6 +73,8 @@ def train(
 
         check_destination(output)
         records = current.read(paths, reading, join_grids=True)
+        options = vars(loading) | vars(grid) | vars(ratings)
+        options["pairs"] = read_pairs(ratings.pairs) if ratings.pairs else ()
         trained = training.train(
             good_records(records),
             model=model,
@@ -87,9 +89,7 @@ def train(
             salience=salience,
             features=opt.names(features),
             learn_from=learn_from,
-            **vars(loading),
-            **vars(grid),
-            **vars(ratings) | {"pairs": read_pairs(ratings.pairs) if ratings.pairs else ()},
+            **options,
         )
         trained.save(output)
         signal = trained.state.settings.get("training", {}).get("learned_from", "orders")

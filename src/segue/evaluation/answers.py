@@ -40,7 +40,7 @@ class AnswerTask:
         if isinstance(record, Record):
             prompt, row["words"] = record.prompt, _words(record)
         else:
-            prompt = find_prompt(record.fields, self.prompt_field)
+            prompt = tuple(find_prompt(record.fields, self.prompt_field))
         row["questions"] = [turn.text for turn in prompt if turn.role == "user"]
         if self.by is None:
             return row

@@ -93,10 +93,15 @@ class Gathering:
     def _check_places(self) -> None:
         """One record that is missing would shift all the later pairs."""
         counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        for name, own in self._unnamed.items():
-            for unnamed in own:
-                counts[unnamed.file][name] += 1
+        prompts: dict[tuple[str, int], str] = {}
         advice = "give each an id (--id-field) or a prompt (--prompt-field)"
+        for name, own in self._unnamed.items():
+            for _, file, prompt, _ in own:
+                counts[file][name] += 1
+                if prompt and prompts.setdefault((file, counts[file][name]), prompt) != prompt:
+                    raise SetupError(
+                        f"some records have no prompt, and the others differ; {advice}"
+                    )
         for own_counts in counts.values():
             if len(set(own_counts.values())) > 1:
                 sizes = ", ".join(f"{name} has {n}" for name, n in own_counts.most_common()[:10])

@@ -58,8 +58,9 @@ def connected(address: str | None, cpus: int | None = None) -> Iterator[None]:
             # Ray has no public switch for it, so pyproject.toml caps the version.
             # Told that there are no TPUs, Ray does not ask Google's host about them either.
             with patch("ray._private.node.Node.start_api_server"):
-                resources = {"num_cpus": cpus, "resources": {"TPU": 0}}
-                ray.init("local", include_dashboard=False, **resources, **quiet)
+                ray.init(
+                    "local", num_cpus=cpus, resources={"TPU": 0}, include_dashboard=False, **quiet
+                )
     except Exception as error:  # a start that times out raises a bare one
         action = f"join the Ray cluster at {address}" if address else "start Ray"
         raise SetupError(f"could not {action}: {_first_line(error)}") from error
