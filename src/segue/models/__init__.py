@@ -1,1 +1,1 @@
-"""The kinds of model, one folder for each. `registry.py` lists them."""
+"""The kinds of model, which `registry.py` lists; their training, and their folders on disk."""

@@ -40,6 +40,9 @@ class WeightedScorer(Scorer):
         self.needs_parse = any(group.needs_parse for group in self.groups.values())
         self.reads_source = "source" in self.weights
         self._fields = [key for key in self.weights if key not in (TABLES, TEXT)]
+        if unknown := [key for key in self._fields if key not in Record.__annotations__]:
+            raise damaged(name, f"a record has no field {unknown[0]!r}")
+        self._rows = [group.row for group in self.groups.values() if "row" in group.settings]
         is_slow = any(group.is_slow for group in self.groups.values())
         self._quick = self.weights[TABLES] if is_slow else None
         self._rule_weights = arrays_under(RULES_PREFIX, state.arrays)
@@ -57,8 +60,7 @@ class WeightedScorer(Scorer):
 
     @property
     def pretrained(self) -> list[Pretrained]:
-        own = (group.row for group in self.groups.values() if "row" in group.settings)
-        return [*super().pretrained, *dict.fromkeys(own)]
+        return [*super().pretrained, *dict.fromkeys(self._rows)]
 
     @property
     def embed(self) -> Callable[[Sequence[str]], Floats]:
