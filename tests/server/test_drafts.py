@@ -29,18 +29,6 @@ def test_edits_land_where_a_browser_counts(before, old, new, after):
     assert as_a_browser_applies(edits, text) == before + new + after
 
 
-def test_the_released_report_route_gives_the_draft_after_each_move(client, grid_model):
-    text = "# Bees\n\n" + " ".join(SCRAMBLED)
-    explained = grid_model.explain(text)
-    answer = client.post("/page/report", json={"text": text}).json()
-    assert explained.moves and answer["score"] == explained.score
-    assert answer["drafts"] == [
-        "# Bees\n\n" + " ".join(SCRAMBLED[index] for index in move.apply(6))
-        for move in explained.moves
-    ]
-    assert answer["html"].count("data-move") == len(explained.moves)
-
-
 def test_paragraphs_are_ordered_whole(running, light_model):
     parts = ["🐝 " + " ".join(BEES[:2]), " ".join(BEES[2:4]), " ".join(BEES[4:])]
     text = "\n\n".join([parts[1], parts[2], parts[0]])

@@ -10,6 +10,7 @@ import threading
 import time
 import warnings
 from contextlib import ExitStack
+from http.client import HTTPResponse, IncompleteRead
 from itertools import count
 
 import httpx2
@@ -97,6 +98,26 @@ def test_a_stalled_upload_times_out(running, monkeypatch):
     with running({"endless": Endless()}) as client, begun(client, SMALL, missing=1) as connection:
         assert connection.makefile("rb").read().startswith(b"HTTP/1.1 408")
         assert not pending(client)
+
+
+def test_an_unread_answer_holds_its_place_until_it_is_read_or_times_out(running, monkeypatch):
+    body = SMALL | {"keep": "blob", "blob": "x" * 15_000_000}  # more than sockets buffer
+    monkeypatch.setattr(queue, "SEND_PAUSE_SECONDS", 600)
+    with running({"endless": Endless()}, requests=1) as client:
+        with begun(client, body) as connection:
+            answer = HTTPResponse(connection)
+            answer.begin()
+            assert client.post("/score", json=SMALL).status_code == 503
+            assert json.load(answer)["blob"] == body["blob"]
+        until(lambda: not pending(client))
+
+        monkeypatch.setattr(queue, "SEND_PAUSE_SECONDS", 0.1)
+        with begun(client, body) as connection:
+            answer = HTTPResponse(connection)
+            answer.begin()
+            until(lambda: not pending(client))
+            with pytest.raises(IncompleteRead):
+                answer.read()
 
 
 def test_warnings_of_other_work_are_not_collected():

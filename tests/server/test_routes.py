@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import segue
 from segue.server import answers
-from tests.saving import ESSAY, PLAIN, WRITERS, csv_of
+from tests.saving import ESSAY, PLAIN, csv_of
 from tests.texts import BEES, KITTEN
 
 RECORDS = [
@@ -88,8 +88,8 @@ def test_a_bad_record_in_a_list_costs_only_itself(client):
         ("/order?method=x", '{"text": "A."}', 422, "method must be one of"),
         ("/order?first=9", '{"sentences": ["A.", "B."]}', 422, "from 0 to 1"),
         ("/order", json.dumps({"sentences": ["A."] * 501}), 413, "over the limit of 500"),
-        ("/page/read?kind=docx", "Only text.", 422, "no DOCX file"),
-        ("/page/read?kind=csv", csv_of([["text"], ["A."], ["B."]]), 422, "one text"),
+        ("/page/open?name=a.docx", "Only text.", 422, "no DOCX file"),
+        ("/page/open?name=a.csv", csv_of([["text"], ["A."], ["B."]]), 422, "one text"),
         ("/nowhere", "{}", 404, "Not Found"),
     ],
     ids=range(19),
@@ -106,7 +106,7 @@ _VALUES = st.recursive(_LEAVES, lambda inner: st.lists(inner) | st.dictionaries(
 
 
 @given(
-    st.sampled_from(["score", "order", "explain", "page/report"]), st.dictionaries(_KEYS, _VALUES)
+    st.sampled_from(["score", "order", "explain", "page/check"]), st.dictionaries(_KEYS, _VALUES)
 )
 def test_no_record_is_a_server_error(client, route, fields):
     body = json.dumps({"text": ESSAY[0], **fields})
@@ -132,12 +132,6 @@ def test_scripts_have_their_type_whatever_the_system_says(running):
     mimetypes.add_type("text/plain", ".js")
     with running({"overlap": segue.load("overlap")}) as client:
         assert client.get("/static/page.js").headers["content-type"].startswith("text/javascript")
-
-
-@pytest.mark.parametrize("kind", ["docx", "pdf", "md"])
-def test_a_dropped_file_gives_its_prose(client, kind):
-    answer = client.post(f"/page/read?kind={kind}", content=WRITERS[kind](ESSAY)).json()
-    assert answer == {"text": PLAIN, "warnings": []}
 
 
 def test_the_command_serves_on_loopback_logs_no_text_and_ends_quietly(cli, tmp_path):

@@ -22,7 +22,7 @@ def opened(client, name, data):
 
 @pytest.mark.parametrize("damage", DAMAGED)
 def test_damaged_gzip_is_the_senders_fault(client, damage):
-    response = client.post("/page/read?kind=txt", content=DAMAGED[damage])
+    response = opened(client, "upload.txt", DAMAGED[damage])
     assert response.status_code == 422
     assert response.json() == {"error": "upload.txt is damaged, or is no .gz file."}
 

@@ -13,7 +13,7 @@ from segue.server import schema
 from segue.server.access import Access, Guard
 from segue.server.answers import Answers
 from segue.server.page import add_page
-from segue.server.queue import Limits, Queue, json_response
+from segue.server.queue import Admission, Limits, Queue, json_response
 from segue.version import __version__
 
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
@@ -24,8 +24,9 @@ def create_app(models: Mapping[str, Model], limits: Limits, access: Access) -> F
         mimetypes.add_type(media_type, ending)
     # FastAPI's own documentation pages would load scripts from another host.
     app = FastAPI(title="Segue", version=__version__, docs_url=None, redoc_url=None)
-    app.add_middleware(Guard, access=access)
     answers, queue = Answers(models), Queue(limits)
+    app.add_middleware(Admission, queue=queue)
+    app.add_middleware(Guard, access=access)  # the last one added is the first to see a request
 
     @app.post("/score", openapi_extra=schema.operation(schema.Options, schema.SCORE_ROW))
     async def score(request: Request) -> Response:

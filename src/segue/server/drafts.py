@@ -90,16 +90,6 @@ def order(answers: Answers, asked: RequestData) -> Row:
     }
 
 
-def report(answers: Answers, asked: RequestData) -> Row:
-    """The report on a draft, and the draft as each suggested move would leave it."""
-    model, record, _ = _draft(answers, asked, Options)
-    (explained,) = model.explain_records([record])
-    text = record.text
-    drafts = [m.fix.apply(text) if m.fix else text for m in explained.moves if text is not None]
-    html = TextView(report_row(explained), "draft").article(with_buttons=text is not None)
-    return {"html": html, "score": explained.score, "drafts": drafts}
-
-
 def _draft(
     answers: Answers, asked: RequestData, kind: type[Options]
 ) -> tuple[Model, Record, Options]:

@@ -41,15 +41,6 @@ def add_page(app: FastAPI, answers: Answers, queue: Queue) -> None:
     async def order(request: Request) -> Response:
         return await queue.streamed(request, partial(drafts.order, answers))
 
-    # The first release's page called these two, and programs may.
-    @app.post("/page/read", include_in_schema=False)
-    async def read(request: Request) -> Response:
-        return await queue.answer(request, uploads.read_prose)
-
-    @app.post("/page/report", include_in_schema=False)
-    async def report(request: Request) -> Response:
-        return await queue.answer(request, partial(drafts.report, answers))
-
     app.mount("/static/report", _FreshFiles(directory=REPORT_STATIC))
     app.mount("/static", _FreshFiles(directory=_STATIC))
 

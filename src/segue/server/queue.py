@@ -11,6 +11,7 @@ from typing import Any
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from segue.core.errors import SegueError
 from segue.core.json_text import json_text
@@ -21,6 +22,7 @@ from segue.server.turns import OutOfTime, Stopped, Ticket, Turns
 
 Work = Callable[[RequestData], Any]
 UPLOAD_PAUSE_SECONDS, UPLOAD_BYTES_A_SECOND = 10, 20_000
+SEND_PAUSE_SECONDS, _PIECE_BYTES = 20, 1 << 16
 _NEWS_SECONDS = 0.2
 _TRY_AGAIN = {"Retry-After": "1"}
 _HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
@@ -29,7 +31,7 @@ _HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 @dataclass(frozen=True)
 class Limits:
     requests: int = 64
-    """Held at once: uploading, waiting or running."""
+    """Held at once: uploading, waiting, running or being answered."""
     bytes: int = MAX_REQUEST_BYTES
     seconds: float = MAX_REQUEST_SECONDS
     """Of one request's own turns."""
@@ -46,23 +48,21 @@ class Queue:
     async def answer(self, request: Request, work: Work) -> Response:
         """The work's result as JSON. The work stops if the client goes, or the server."""
         try:
-            with self._place():
-                asked = await _read(request, self.limits.bytes)
-                with self._working(partial(_respond, work, asked)) as response:
-                    # After the body, all that can come is word that the client has gone.
-                    gone: asyncio.Future[Any] = asyncio.ensure_future(request.receive())
-                    try:
-                        await asyncio.wait([response, gone], return_when=asyncio.FIRST_COMPLETED)
-                    finally:
-                        gone.cancel()
-                    return response.result() if response.done() else _error("the client left", 400)
+            asked = await _read(request, self.limits.bytes)
+            with self._working(partial(_respond, work, asked)) as response:
+                # After the body, all that can come is word that the client has gone.
+                gone: asyncio.Future[Any] = asyncio.ensure_future(request.receive())
+                try:
+                    await asyncio.wait([response, gone], return_when=asyncio.FIRST_COMPLETED)
+                finally:
+                    gone.cancel()
+                return response.result() if response.done() else _error("the client left", 400)
         except asyncio.CancelledError:
             return _error("the server is stopping", 503, _TRY_AGAIN)
 
     async def streamed(self, request: Request, work: Work) -> Response:
         """Lines of JSON: any number of `{"progress"}`, and then the result or `{"error"}`."""
-        with self._place():
-            asked = await _read(request, self.limits.bytes)
+        asked = await _read(request, self.limits.bytes)
         news: list[dict[str, Any]] = []
 
         def hear(doing: str, done: int, total: int) -> None:
@@ -73,28 +73,13 @@ class Queue:
                 return _respond(work, asked)
 
         async def lines() -> AsyncIterator[bytes]:
-            try:
-                with self._place(), self._working(heard_work) as response:
-                    while not (await asyncio.wait([response], timeout=_NEWS_SECONDS))[0]:
-                        if news:
-                            yield f"{json_text(news.pop())}\n".encode()
-                    last = response.result()
-            except HTTPException as refusal:
-                last = _error(refusal.detail, refusal.status_code)
-            yield bytes(last.body) + b"\n"
+            with self._working(heard_work) as response:
+                while not (await asyncio.wait([response], timeout=_NEWS_SECONDS))[0]:
+                    if news:
+                        yield f"{json_text(news.pop())}\n".encode()
+                yield bytes(response.result().body) + b"\n"
 
         return StreamingResponse(lines(), headers=_HEADERS, media_type="application/x-ndjson")
-
-    @contextmanager
-    def _place(self) -> Iterator[None]:
-        if self.pending >= self.limits.requests:
-            full = f"the queue of {self.limits.requests} requests is full; try again shortly"
-            raise HTTPException(503, full, _TRY_AGAIN)
-        self.pending += 1
-        try:
-            yield
-        finally:
-            self.pending -= 1
 
     @contextmanager
     def _working(self, work: Callable[[], Response]) -> Iterator["asyncio.Future[Response]"]:
@@ -115,6 +100,49 @@ class Queue:
         finally:
             self._turns.stop(ticket)
             response.cancel()
+
+
+@dataclass(frozen=True)
+class Admission:
+    """Middleware that holds a request's place in the queue until its answer has been sent."""
+
+    app: ASGIApp
+    queue: Queue
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        queue = self.queue
+        if scope.get("method") != "POST":
+            await self.app(scope, receive, send)
+        elif queue.pending >= queue.limits.requests:
+            full = f"the queue of {queue.limits.requests} requests is full; try again shortly"
+            await _error(full, 503, _TRY_AGAIN)(scope, receive, send)
+        else:
+            queue.pending += 1
+            try:
+                await self.app(scope, receive, _PacedSend(send))
+            finally:
+                queue.pending -= 1
+
+
+@dataclass
+class _PacedSend:
+    """Uvicorn would buffer a whole body. Given pieces, it waits for the client to read each."""
+
+    send: Send
+    is_stalled: bool = False
+
+    async def __call__(self, message: Message) -> None:
+        body, goes_on = message.get("body", b""), message.get("more_body", False)
+        for start in range(0, len(body) or 1, _PIECE_BYTES):
+            if self.is_stalled:
+                return  # the answer stays unfinished, so Uvicorn closes the connection
+            end = start + _PIECE_BYTES
+            piece = {"body": body[start:end], "more_body": goes_on or end < len(body)}
+            try:
+                async with asyncio.timeout(SEND_PAUSE_SECONDS):
+                    await self.send({**message, **piece} if body else message)
+            except TimeoutError:
+                self.is_stalled = True
 
 
 async def _read(request: Request, most_bytes: int) -> RequestData:

@@ -8,7 +8,7 @@ from itertools import islice
 from segue.batch.rows import Row
 from segue.core.errors import SegueError, SetupError
 from segue.progress import collected_warnings
-from segue.reading.editable import editable, plain_prose
+from segue.reading.editable import editable
 from segue.reading.formats import read_stream
 from segue.reading.record import ReadOptions, Record
 from segue.server.answers import RequestData
@@ -34,12 +34,6 @@ def open_draft(asked: RequestData) -> Row:
         "is_prose_only": not is_whole or bool(record.fields) or record.document is not None,
         "warnings": [for_writers(note, name) for note in notes],
     }
-
-
-def read_prose(asked: RequestData) -> Row:
-    """Only the prose, whatever the format. `kind` is the ending of the file's name."""
-    record, notes = _read(asked.body, f"upload.{asked.query.get('kind', 'txt')[:10]}")
-    return {"text": plain_prose(record), "warnings": notes}
 
 
 def _read(data: bytes, name: str) -> tuple[Record, list[str]]:
