@@ -17,6 +17,7 @@ from segue.core.arrays import Ints
 from segue.pretrained.encoder.network import encoder
 from segue.pretrained.rows import MULTILINGUAL
 from segue.pretrained.word_pieces import split_pieces
+from segue.threads import in_threads
 
 LAYERS, MAX_PIECES = 6, 64
 STEP = 0.05  # states are kept as bytes, in steps of this size
@@ -40,7 +41,7 @@ def keep_states(data: Path, folder: Path, sentences: int, english: int) -> None:
                 continue
             texts = sample(read_world(data, split, code), count)
             pieces = pieces_of(texts)
-            states = (frozen.states(ids)[0] for ids in pieces)
+            states = (own for [own] in in_threads(frozen.states, pieces))
             np.savez(
                 unfinished := folder / "unfinished.npz",
                 states=np.vstack(

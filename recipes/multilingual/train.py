@@ -171,5 +171,4 @@ if __name__ == "__main__":
     parser.add_argument("--steps", type=int, default=STEPS)
     parser.add_argument("--without", nargs="*", default=[], help="languages to leave out")
     arguments = parser.parse_args()
-    torch.set_num_threads(1)
     train(arguments.states, arguments.checkpoint, arguments.steps, arguments.without)

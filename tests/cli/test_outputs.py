@@ -105,3 +105,13 @@ def test_a_write_with_no_room_names_its_path(cli, source, tmp_path):
         f"segue: error: {output}: File too large\n",
         "old",
     )
+
+
+def test_a_kept_language_keeps_its_key(cli, tmp_path):
+    (source := tmp_path / "in.jsonl").write_text('{"text": "One. Two.", "language": "eng_Latn"}')
+    command = ["score", source, "-m", "overlap", "--keep", "language", "-f"]
+    [row] = cli(*command, "jsonl").rows
+    assert (row["language"], row["detected_language"]) == ("eng_Latn", "en")
+    header, line = cli(*command, "csv").stdout.splitlines()
+    assert header.endswith(",detected_language,language")
+    assert line.endswith(",en,eng_Latn")

@@ -11,6 +11,7 @@ from segue.reading.fields import find_field
 from segue.reading.record import BadRecord, Record
 
 Row = dict[str, Any]
+DETECTED_LANGUAGE = "detected_language"
 _LEFT_OUT_IF_EMPTY = frozenset({"aspects", "warnings", "candidates", "support", "rewritten"})
 
 
@@ -28,14 +29,19 @@ class RowTask:
     def __call__(self, batch: Sequence[Record | BadRecord]) -> list[Row]:
         rows = [as_row(result) for result in isolated(self.verb, batch)]
         for row, record in zip(rows, batch, strict=True):
+            if "language" in self.keep:
+                row[DETECTED_LANGUAGE] = row.pop("language", None)
             if isinstance(record, Record):
                 row |= {key: find_field(record.fields, name) for name, key in self.kept.items()}
         return rows
 
     @cached_property
     def kept(self) -> dict[str, str]:
-        """Each kept field's key in a row: its name, or that behind `input_` if a result has it."""
-        reserved = {"error", *(field.name for field in fields(self.result))}
+        """Each kept field's key in a row: its name, or that behind `input_` if a result has it.
+
+        Corpora often have a `language` of their own. That keeps its key, and the result's yields.
+        """
+        reserved = {"error", *(field.name for field in fields(self.result))} - {"language"}
         keys = {name: name for name in self.keep}
         for name in filter(reserved.__contains__, list(keys)):
             key = f"input_{name}"

@@ -118,7 +118,10 @@ class GridScorer(Scorer):
 
         def rows(record: Record, document: Document) -> list[Row]:
             if document.refusal:
-                raise SegueError("; ".join(document.warnings))
+                raise SegueError(
+                    f"the text does not look like {self.language.name}: give its --language, "
+                    "or a spaCy --pipeline for it"
+                )
             grids = [
                 {"feature": e.name, "grid": e.grid(with_words(document))} for e in self.extensions
             ] or [{"grid": self.grid(document, self.options)}]

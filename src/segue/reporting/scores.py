@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any, BinaryIO, TextIO
 
+from segue.batch.rows import DETECTED_LANGUAGE
 from segue.core.json_text import json_text
 from segue.extras import needing
 from segue.reporting.formats import write_csv, write_json_lines
@@ -19,11 +20,16 @@ def write_rows(rows: Iterable[Row], format: str, kept: Sequence[str], out: TextI
     if format == "jsonl":
         write_json_lines(rows, out)
     elif format == "csv":
-        write_csv(rows, [*COLUMNS, *kept], out)
+        write_csv(rows, columns_with(kept), out)
     elif format == "parquet":
-        _write_parquet(rows, [*COLUMNS, *kept], out.buffer)
+        _write_parquet(rows, columns_with(kept), out.buffer)
     else:
         write_scores(rows, out, kept)
+
+
+def columns_with(kept: Sequence[str]) -> list[str]:
+    own = (DETECTED_LANGUAGE if name == "language" and name in kept else name for name in COLUMNS)
+    return [*own, *kept]
 
 
 def parquet_library() -> Any:
