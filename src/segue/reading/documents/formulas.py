@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from segue.core.blocks import Block, Kind
+from segue.progress import steps
 from segue.reading.documents.layout import ends_sentence
 from segue.reading.documents.offsets import joined
 
@@ -17,7 +18,7 @@ def with_formulas_in_sentences(blocks: Sequence[Block]) -> list[Block]:
     """Joins a paragraph that breaks off, the formulas after it, and the rest in lower case."""
     groups: list[list[Block]] = []
     passed: list[Block] = []
-    for block in blocks:
+    for block in steps(blocks):
         if groups and block.kind in (Kind.MATH, Kind.OMITTED):
             passed.append(block)
             continue

@@ -28,8 +28,8 @@ _COMMANDS = {
 }
 _ENDINGS = {
     "latex": (".tex", ".ltx", ".latex"),
-    "rst": (".rst", ".rest", ".txt", ".inc"),
-    "asciidoc": (".adoc", ".asciidoc", ".asc"),
+    "rst": (".rst", ".rest"),
+    "asciidoc": (".adoc", ".asciidoc"),
     "org": (".org",),
     "typst": (".typ",),
     "markdown": (".md", ".qmd"),
@@ -68,7 +68,7 @@ def with_includes(text: str, markup: str, file: Path | None, encoding: str | Non
 def included_files(file: Path, encoding: str | None = None) -> list[str]:
     """For work that takes each file by itself. Warns of those that cannot be read."""
     endings = _ENDINGS.items()
-    markup = next((markup for markup, own in endings if file.suffix.lower() in own[:2]), "markdown")
+    markup = next((markup for markup, own in endings if file.suffix.lower() in own), "markdown")
     if markup == "markdown":
         return []
     with file.open("rb") as stream:
@@ -114,7 +114,7 @@ class _Joining:
         name = (groups.get("folder") or "") + command["path"].strip()
         if self.markup == "latex" and not re.search(r"\.[a-z]+$", name):
             name += ".tex"
-        if not name.lower().endswith(_ENDINGS[self.markup]):
+        if not name.lower().endswith((*_ENDINGS[self.markup], ".txt")):
             return None
         if self.main and within and groups.get("options") is None:
             folders = [within.parent, self.main.parent]

@@ -76,7 +76,7 @@ def rst_blocks(source: str) -> list[Block]:
     ]
     substitutions = {
         match[2].strip("| "): line.text[match.end() :]
-        for line in lines
+        for line in steps(lines)
         if (match := _EXPLICIT.match(line.text)) and match[2] and match[3] == "replace"
     }
     try:
@@ -139,7 +139,7 @@ class _Reading:
         text = "\n".join(
             " " * (line.indent - margin)
             + (f"{m[1]}.. \ue000{number}" if (m := _EXPLICIT.match(line.text)) else line.text)
-            for number, line in enumerate(self.lines)
+            for number, line in enumerate(steps(self.lines))
         )
         yield from self._children(_parse(text), 0)
 

@@ -59,7 +59,7 @@ class _Reading:
     def __init__(self, source: str, mdx: bool) -> None:
         self.source, self.mdx = source.replace("\0", " "), mdx
         first = int(source.startswith("\ufeff"))
-        line_ends = [line_end.span() for line_end in LINE_END.finditer(source)]
+        line_ends = [line_end.span() for line_end in steps(LINE_END.finditer(source))]
         self.starts = [first, *(end for _, end in line_ends)]
         self.ends = [*(start for start, _ in line_ends), len(source)]
         self.env: dict[str, Any] = {"closers": set(map(str.lower, _CLOSER.findall(source)))}
