@@ -122,11 +122,13 @@ class Model:
         return self.chooser.map(scores, records)
 
     @one_blas_thread()
-    def explain_records(self, records: Sequence[Record]) -> list[Explanation]:
+    def explain_records(
+        self, records: Sequence[Record], rules: Collection[str] | None = None
+    ) -> list[Explanation]:
         def explanations(scorer: Scorer, own: Sequence[Record]) -> Iterator[Explanation]:
             for assessment, record in zip(scorer.assess_records(own), own, strict=True):
                 score = _score(scorer, Scored.of(assessment), record)
-                yield explain(assessment, Draft(assessment, record), score)
+                yield explain(assessment, Draft(assessment, record), score, rules)
 
         return self.chooser.map(explanations, records)
 

@@ -56,12 +56,11 @@ def test_any_other_gives_its_headings_and_prose(client, kind):
         ("a; --b: c.png", b"\x89PNG\0\0", "is not text."),
         ("cut.pdf", as_pdf(ESSAY)[:300], "is damaged, or is no PDF file."),
         ("cut.md.gz", DAMAGED["cut short"], "is damaged, or is no .gz file."),
-        ("letter.rtf", b"{\\rtf1 Dear}", "is RTF, which Segue cannot read; save it as DOCX."),
         ("rows.csv", csv_of([["text"], ["A."], ["B."]]), TABLE),
         ("sums.xlsx", xlsx_of(a=[["x", "y"], [1, 2]]), TABLE),
         ("keys.json", b'{"a": 1}', TABLE),
     ],
-    ids=range(9),
+    ids=range(8),
 )
 def test_a_refusal_names_the_file_and_no_flag_or_library(client, name, data, cause):
     response = opened(client, name, data)

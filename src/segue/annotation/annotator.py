@@ -18,7 +18,7 @@ from segue.annotation.sentences import (
 from segue.caching import Codec, cached
 from segue.core.blocks import Kind
 from segue.core.document import Document, Sentence, Token
-from segue.core.errors import SegueError
+from segue.core.errors import LimitError
 from segue.core.limits import MAX_DOCUMENT_CHARACTERS, MAX_PARSED_WORDS
 from segue.languages import Language, language_of
 from segue.progress import steps
@@ -38,7 +38,7 @@ def segment(record: Record, language: Language) -> Document:
     """The record's sentences and language, for a model of `language`. Nothing is parsed here."""
     size = len(record.text or "") + sum(map(len, record.sentences or ()))
     if size > MAX_DOCUMENT_CHARACTERS:
-        raise SegueError(
+        raise LimitError(
             f"the text has {size:,} characters, over the limit of {MAX_DOCUMENT_CHARACTERS:,}"
         )
     document, forced = record.document, record.language

@@ -10,7 +10,7 @@ from segue.annotation.boundaries import VERBATIM_LETTER, sentence_spans
 from segue.annotation.normalise import collapse_space, is_tidy
 from segue.core.blocks import HARD_STOP, Block, Part, Span
 from segue.core.document import Sentence
-from segue.core.errors import SegueError
+from segue.core.errors import LimitError
 from segue.core.limits import MAX_SENTENCES
 from segue.languages import Language
 from segue.progress import steps
@@ -77,7 +77,7 @@ def has_words(text: str) -> bool:
 
 def check_sentence_count(count: int) -> None:
     if count > MAX_SENTENCES:
-        raise SegueError(f"the text is over the limit of {MAX_SENTENCES:,} sentences")
+        raise LimitError(f"the text is over the limit of {MAX_SENTENCES:,} sentences")
 
 
 def _spans(blocks: Sequence[Block], language: Language, by_line: bool) -> list[list[Span]]:

@@ -30,6 +30,10 @@ class UnreadText(SkippedFile):
     """It is empty, or a document that Segue cannot read, so it does not pass `--fail-under`."""
 
 
+class LimitError(SegueError):
+    """The input is past one of the limits on its size."""
+
+
 class SetupError(SegueError):
     """A model, a pipeline or an option is at fault, so no record of a batch could succeed."""
 

@@ -1,6 +1,7 @@
 """An assessment -> its explanation: the links, the findings, and what would help."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import replace
 
 from segue.core.assessment import Assessment
@@ -22,8 +23,10 @@ from segue.diagnosis.moves import advised_moves, searched_moves
 MAX_REASONS = 3
 
 
-def explain(assessment: Assessment, draft: Draft, score: Score) -> Explanation:
-    document, findings = assessment.document, diagnose(draft)
+def explain(
+    assessment: Assessment, draft: Draft, score: Score, rules: Collection[str] | None = None
+) -> Explanation:
+    document, findings = assessment.document, diagnose(draft, rules)
     outline = Explanation(
         **vars(score),
         sentences=document.texts,

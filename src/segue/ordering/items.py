@@ -11,7 +11,7 @@ from segue.annotation.normalise import normalise
 from segue.core.arrays import Ints
 from segue.core.assessment import Assessment
 from segue.core.document import Document
-from segue.core.errors import SegueError
+from segue.core.errors import LimitError, SegueError
 from segue.core.limits import MAX_SENTENCES_TO_ORDER
 from segue.core.order_tables import Tables
 from segue.languages import Language
@@ -69,7 +69,7 @@ def find_items(record: Record, language: Language, paragraphs: bool = False) -> 
         parts = [list(part) for _, part in groupby(document.sentences, key=lambda s: s.paragraph)]
         texts = [" ".join(sentence.text for sentence in part) for part in parts]
     if (n := sum(map(len, parts))) > MAX_SENTENCES_TO_ORDER:
-        raise SegueError(f"{n:,} sentences are over the limit of {MAX_SENTENCES_TO_ORDER} to order")
+        raise LimitError(f"{n:,} sentences are over the limit of {MAX_SENTENCES_TO_ORDER} to order")
     given_at = sorted(range(len(parts)), key=lambda item: (normalise(texts[item]), texts[item]))
     edges = np.cumsum([0, *(len(parts[item]) for item in given_at)]).tolist()
     sentences = tuple(replace(s, paragraph=0) for item in given_at for s in parts[item])

@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 
 from segue.core.blocks import Block, Kind
-from segue.core.errors import SegueError
+from segue.core.errors import LimitError
 from segue.core.limits import MAX_LINES
 from segue.reading.compression import without_compression
 from segue.reading.decoding import HEAD_BYTES, read_source
@@ -41,7 +41,7 @@ def blocks_of(record: Record) -> Sequence[Block]:
         return record.blocks
     text, markup = record.text or "", markup_of(record)
     if len(text) > MAX_LINES and (lines := max(text.count("\n"), text.count("\r"))) > MAX_LINES:
-        raise SegueError(f"the text has {lines:,} lines, over the limit of {MAX_LINES:,}")
+        raise LimitError(f"the text has {lines:,} lines, over the limit of {MAX_LINES:,}")
     if not (spans := asides(text)):
         return _parsed(text, markup, record)
     omitted = [

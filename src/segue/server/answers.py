@@ -1,6 +1,6 @@
 """A request's body -> its answer, by the command line's own readers and tasks."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import partial
 from typing import Any
@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 
 from segue.batch.rows import Row, RowTask
 from segue.batch.running import run
-from segue.core.errors import SegueError
+from segue.core.errors import LimitError, SegueError
 from segue.core.limits import MAX_REQUEST_RECORDS
 from segue.core.results import Explanation, Ordering, Score
 from segue.model import Model
@@ -32,6 +32,17 @@ class RequestData:
     is_plain_text: bool
 
 
+class FailedRecord(Exception):
+    """A request's only record has an error in the place of a result."""
+
+    def __init__(self, row: Row, status: int) -> None:
+        self.row, self.status = row, status
+
+
+def status_of(error: Exception) -> int:
+    return 413 if isinstance(error, LimitError) else 422 if isinstance(error, SegueError) else 500
+
+
 @dataclass(frozen=True)
 class Answers:
     models: Mapping[str, Model]
@@ -45,9 +56,23 @@ class Answers:
         if isinstance(options, OrderingOptions):
             own = options.model_dump(exclude=set(Options.model_fields))
             work = partial(work, options=OrderOptions(**own))
-        task = RowTask(work, tuple(options.keep), _RESULTS[verb])
+        status = 422  # that of a record which could not be read
+
+        def noting_status(records: Sequence[Record]) -> Any:
+            nonlocal status
+            try:
+                return work(records)
+            except Exception as error:
+                status = status_of(error)
+                raise
+
+        task = RowTask(noting_status, tuple(options.keep), _RESULTS[verb])
         rows = list(run(task, records_in(body, options)))
-        return rows if isinstance(body, list) or options.every_turn else rows[0]
+        if isinstance(body, list) or options.every_turn:
+            return rows
+        if "error" in rows[0]:
+            raise FailedRecord(rows[0], status)
+        return rows[0]
 
     def model(self, options: Options, body: object = None) -> Model:
         name = options.model or next(iter(self.models))

@@ -17,7 +17,7 @@ from segue.core.errors import SegueError
 from segue.core.json_text import json_text
 from segue.core.limits import MAX_REQUEST_BYTES, MAX_REQUEST_SECONDS
 from segue.progress import hearing_progress
-from segue.server.answers import RequestData
+from segue.server.answers import FailedRecord, RequestData, status_of
 from segue.server.turns import OutOfTime, Stopped, Ticket, Turns
 
 Work = Callable[[RequestData], Any]
@@ -172,14 +172,11 @@ async def _read(request: Request, most_bytes: int) -> RequestData:
 
 def _respond(work: Work, asked: RequestData) -> Response:
     try:
-        result = work(asked)
+        return json_response(work(asked))
     except SegueError as error:
-        result = {"error": str(error)}
-    if not isinstance(result, dict) or "error" not in result:
-        return json_response(result)
-    if result["error"].startswith("internal error"):
-        return json_response(result, 500)
-    return json_response(result, 413 if "over the limit of" in result["error"] else 422)
+        return _error(str(error), status_of(error))
+    except FailedRecord as failure:
+        return json_response(failure.row, failure.status)
 
 
 def _error(cause: str, status: int, headers: Mapping[str, str] | None = None) -> Response:

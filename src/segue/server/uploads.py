@@ -11,6 +11,7 @@ from segue.progress import collected_warnings
 from segue.reading.editable import editable
 from segue.reading.formats import read_stream
 from segue.reading.record import ReadOptions, Record
+from segue.reading.tables.columns import NoTextColumn
 from segue.server.answers import RequestData
 from segue.server.wording import for_writers
 
@@ -44,6 +45,8 @@ def _read(data: bytes, name: str) -> tuple[Record, list[str]]:
             records = list(islice(read_stream(stream, name, ReadOptions()), 2))
     except SetupError:
         raise SegueError(f"{name} is of a kind that this server was not set up to read.") from None
+    except NoTextColumn:
+        raise SegueError(f"{name} {_NOT_ONE_TEXT}") from None
     except SegueError as error:
         raise SegueError(_refusal(error, name)) from None
     if not records:
@@ -59,6 +62,4 @@ def _read(data: bytes, name: str) -> tuple[Record, list[str]]:
 def _refusal(error: SegueError, name: str) -> str:
     is_named = str(error).startswith(name)
     rest = str(error).removeprefix(name) if is_named else f": {error}"
-    if "--text-field" in rest:
-        return f"{name} {_NOT_ONE_TEXT}"
     return for_writers(name + _LIBRARYS_WORDS.sub(r"\1", rest), name)

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from segue.annotation.normalise import normalise
 from segue.annotation.sentences import split_text
 from segue.core.arrays import Floats, Ints
-from segue.core.errors import SegueError
+from segue.core.errors import LimitError, SegueError
 from segue.core.limits import MAX_DOCUMENT_CHARACTERS, MAX_SOURCE_SENTENCES
 from segue.languages import Language
 from segue.ordering.sources.dates import read_dates
@@ -83,14 +83,14 @@ class Cluster:
 def build_cluster(documents: Sequence[SourceDocument], language: Language) -> Cluster:
     size = sum(len(document.text) for document in documents)
     if size > MAX_DOCUMENT_CHARACTERS:
-        raise SegueError(
+        raise LimitError(
             f"the documents have {size:,} characters, over the limit of {MAX_DOCUMENT_CHARACTERS:,}"
         )
     entries, faults, count = [], [], 0
     for document, date in zip(documents, read_dates([d.date for d in documents]), strict=True):
         texts = [sentence.text for sentence in split_text(document.text, language)]
         if (count := count + len(texts)) > MAX_SOURCE_SENTENCES:
-            raise SegueError(
+            raise LimitError(
                 f"the documents are over the limit of {MAX_SOURCE_SENTENCES:,} sentences"
             )
         if texts and isinstance(date, SegueError):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from segue.core.blocks import Part
-from segue.core.errors import SegueError, SegueWarning
+from segue.core.errors import LimitError, SegueWarning
 from segue.core.limits import MAX_MARKUP_CHARACTERS, MAX_NESTING
 from segue.reading.decoding import read_text
 from segue.reading.documents.nesting import too_deep
@@ -138,5 +138,5 @@ class _Joining:
             text = read_text(stream, str(path), self.encoding).removeprefix("\ufeff")
         self.size += len(text)
         if self.size > MAX_MARKUP_CHARACTERS:
-            raise SegueError(f"the text is over the limit of {MAX_MARKUP_CHARACTERS:,} characters")
+            raise LimitError(f"the text is over the limit of {MAX_MARKUP_CHARACTERS:,} characters")
         return text.rstrip() if self.markup == "latex" else text + "\n"

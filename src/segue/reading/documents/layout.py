@@ -19,7 +19,7 @@ RAISED_DIGITS = "\u00b9\u00b2\u00b3\u2070\u2074-\u2079"
 # Files converted twice end their lines in \r\r\n.
 _LINE = re.compile(r"([^\r\n\f\x85\u2028\u2029]*)(?:\r{0,3}\n|[\r\f\x85\u2028\u2029]|$)")
 _CONTENT = re.compile(r"[^\s\ufeff\u200b](?:.*[^\s\ufeff\u200b])?")
-_HASH_HEADING = re.compile(r"(#{1,6})\s+")
+_HASH_HEADING = re.compile(r"(?!# of\b)(#{1,6})\s+")  # "# of" is short for "number of"
 _RULE = re.compile(r"[-=_*~#\s]{3,}")
 _UNDERLINE = re.compile(r"[-=_~#]+|\*{4,}")
 _CLOSERS = "\"')]*_`\u2019\u201d\u201c\u00bb\u00ab \u00a0」』）"

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from segue.core.blocks import Block, Kind
-from segue.core.errors import SegueError
+from segue.core.errors import LimitError, SegueError
 from segue.core.limits import MAX_MARKUP_CHARACTERS, MAX_NESTING
 
 
@@ -78,7 +78,7 @@ def as_number(typed: str, default: int) -> int:
 
 
 def too_deep(limit: int = MAX_NESTING) -> SegueError:
-    return SegueError(f"the text is nested over the limit of {limit:,} levels")
+    return LimitError(f"the text is nested over the limit of {limit:,} levels")
 
 
 @contextmanager
@@ -92,4 +92,4 @@ def naming(file: str) -> Iterator[None]:
 
 def check_size(source: str) -> None:
     if len(source) > MAX_MARKUP_CHARACTERS:
-        raise SegueError(f"the text is over the limit of {MAX_MARKUP_CHARACTERS:,} characters")
+        raise LimitError(f"the text is over the limit of {MAX_MARKUP_CHARACTERS:,} characters")

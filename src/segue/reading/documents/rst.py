@@ -10,7 +10,7 @@ from docutils import frontend, nodes, utils
 from docutils.parsers.rst import Parser, states
 
 from segue.core.blocks import Block, Kind
-from segue.core.errors import SegueError
+from segue.core.errors import LimitError
 from segue.core.limits import MAX_NESTING, MAX_RST_MARKS, MAX_RST_PARAGRAPH
 from segue.progress import step, steps
 from segue.reading.documents.boxes import whole_if_conditional
@@ -108,7 +108,7 @@ def _parse(text: str) -> nodes.document:
         """docutils searches the rest of the paragraph for the end of each mark."""
         step()
         if (marks := len(_MARK.findall(text))) > MAX_RST_MARKS or len(text) > MAX_RST_PARAGRAPH:
-            raise SegueError(
+            raise LimitError(
                 f"the text has a paragraph over the limit of {MAX_RST_PARAGRAPH:,} characters "
                 f"or {MAX_RST_MARKS:,} marks"
             )

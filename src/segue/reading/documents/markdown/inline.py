@@ -13,7 +13,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from segue.core.blocks import Span
-from segue.core.errors import SegueError
+from segue.core.errors import LimitError
 from segue.core.limits import MAX_MARKS
 from segue.progress import step, steps
 from segue.reading.documents.markdown.dialects import (
@@ -89,7 +89,7 @@ def read_inline(source: str, offset: int, env: dict[str, Any], mdx: bool) -> Inl
         text.add(source, offset)
         return inline
     if len(source) > MAX_MARKS and _SPECIAL.subn("", source)[1] > MAX_MARKS:
-        raise SegueError(f"the text has a paragraph over the limit of {MAX_MARKS:,} marks")
+        raise LimitError(f"the text has a paragraph over the limit of {MAX_MARKS:,} marks")
     source = _TEMPLATE_IN_LINK.sub(lambda tag: "x" * len(tag[0]), source)
     parser, opened, code_at = _parser(mdx), list[int](), None
     closed = set(re.findall(r"</([\w-]+)", source))

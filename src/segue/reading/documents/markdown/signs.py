@@ -4,7 +4,7 @@ import re
 
 # Lists are no sign: plain text has them too, and both readers take them alike.
 _MARKDOWN_LINE = re.compile(
-    r"""\n[ \t]*+(?: \#{1,6}[ \t] | ``` | ~~~ | >[ \t>] | \$\$ | \\\[ | :::
+    r"""\n[ \t]*+(?: (?!\#[ ]of\b)\#{1,6}[ \t] | ``` | ~~~ | >[ \t>] | \$\$ | \\\[ | :::
                  | (?:!!!|\?\?\?\+?)[ ]\w
                  | ===[ ]"
                  | \[(?:[^\]\\]|\\.){1,200}\]:(?:[ ]|\n[/<h]|\w+[_.:/])

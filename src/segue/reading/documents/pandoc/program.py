@@ -12,7 +12,7 @@ from time import monotonic
 from typing import Any
 
 from segue.core import limits
-from segue.core.errors import SegueError, SetupError
+from segue.core.errors import LimitError, SegueError, SetupError
 from segue.extras import needing
 from segue.progress import step
 
@@ -24,7 +24,7 @@ def syntax_tree(data: bytes, reader: str) -> dict[str, Any]:
     seconds = limits.MAX_PANDOC_SECONDS * (1 + len(data) / 500_000)
     command = [_program(), "+RTS", f"-M{megabytes}m", "-RTS", "--sandbox", "--quiet"]
     command += ["--preserve-tabs", "--from", reader, "--to", "json"]
-    too_large = SegueError(f"the text takes over the limit of {megabytes:,} MB to read")
+    too_large = LimitError(f"the text takes over the limit of {megabytes:,} MB to read")
     with TemporaryFile() as source, TemporaryFile() as tree, TemporaryFile() as errors:
         source.write(data)
         source.seek(0)
@@ -34,7 +34,7 @@ def syntax_tree(data: bytes, reader: str) -> dict[str, Any]:
                 while process.poll() is None:
                     if monotonic() > deadline:
                         message = f"the text takes over the limit of {seconds:.0f} seconds to read"
-                        raise SegueError(message)
+                        raise LimitError(message)
                     with suppress(subprocess.TimeoutExpired):
                         process.wait(0.01)
                     if fstat(tree.fileno()).st_size > limits.MAX_PANDOC_TREE_BYTES:
