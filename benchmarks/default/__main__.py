@@ -1,6 +1,6 @@
 """The default model's figures, with `light` and a text's length beside them.
 
-python -m benchmarks.default --data DIR [--parts people pairs ...] [--scale 1]
+python -m benchmarks.default --data DIR [--parts people pairs ...] [--scale 1] [--model large]
 
 Large sets are sampled, and `--scale` multiplies the samples. At 1 the language model reads about
 1.3 million tokens, which are kept in the cache.
@@ -12,20 +12,22 @@ from contextlib import nullcontext
 
 import segue
 from benchmarks.common import arguments, print_table
-from benchmarks.default import behaviour, orders, people, speed
+from benchmarks.default import behaviour, orders, people, replies, speed
 from benchmarks.default.run import Run
 from recipes.cache import disk_cache
 
 PARTS = {
-    "people": (("Spearman with people", "texts", "default", "light", "length"), people.ratings),
+    "people": (("Spearman with people", "texts", "MODEL", "light", "length"), people.ratings),
     "summary": (("SummEval, cross-validated", "texts", "summary"), people.summaries),
-    "pairs": (("the better text wins, %", "pairs", "default", "light", "longer"), people.pairs),
-    "shuffles": (("the original wins, %", "texts", "default", "light"), orders.shuffles),
-    "orders": (("Kendall's tau", "texts", "default", "--effort 0", "light"), orders.taus),
-    "bands": (("called disjointed, %", "texts", "default", "light"), behaviour.bands),
-    "length": (("by length", "texts", "default", "light"), behaviour.lengths),
-    "junk": (("below 95% of real texts, %", "texts", "default", "light"), behaviour.junk),
-    "machine": (("beats the real text, %", "texts", "default", "light"), behaviour.continuations),
+    "replies": (("Spearman with people", "replies", "MODEL", "light", "length"), replies.ratings),
+    "prompts": (("an answer, %", "answers", "MODEL"), replies.prompts),
+    "pairs": (("the better text wins, %", "pairs", "MODEL", "light", "longer"), people.pairs),
+    "shuffles": (("the original wins, %", "texts", "MODEL", "light"), orders.shuffles),
+    "orders": (("Kendall's tau", "texts", "MODEL", "--effort 0", "light"), orders.taus),
+    "bands": (("called disjointed, %", "texts", "MODEL", "light"), behaviour.bands),
+    "length": (("by length", "texts", "MODEL", "light"), behaviour.lengths),
+    "junk": (("below 95% of real texts, %", "texts", "MODEL", "light"), behaviour.junk),
+    "machine": (("beats the real text, %", "texts", "MODEL", "light"), behaviour.continuations),
     "speed": (("speed and memory", "measured"), speed.rows),
 }
 
@@ -33,14 +35,15 @@ PARTS = {
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--model", default="default")
     parser.add_argument("--scale", type=float, default=1)
     chosen = parser.parse_args()
     warnings.simplefilter("ignore", segue.SegueWarning)
-    run = Run(chosen.data, chosen.scale, [segue.load("default"), segue.load("light")])
+    run = Run(chosen.data, chosen.scale, [segue.load(chosen.model), segue.load("light")])
     for part in chosen.parts:
         header, rows = PARTS[part]
         with nullcontext() if part == "speed" else disk_cache():
-            print_table(header, rows(run))
+            print_table([chosen.model if h == "MODEL" else h for h in header], rows(run))
 
 
 if __name__ == "__main__":

@@ -17,9 +17,9 @@ import numpy as np
 
 from recipes.bundling import with_weights, write_bundled
 from recipes.cache import disk_cache
-from recipes.default import bands, probing, scaling
+from recipes.default import bands, probing, relevance, scaling
 from recipes.default.damage import REORDERINGS, Variant
-from recipes.default.lessons import lessons
+from recipes.default.lessons import ROUNDS, lessons
 from recipes.default.measuring import (
     GROUPS,
     READING,
@@ -47,8 +47,10 @@ from segue.signals.context.reading import Reader
 from segue.signals.group import FLOW, REPETITION, WORDING
 
 Lessons = list[tuple[str, list[Variant]]]
-PAIRED = {"prose": 100, "written": 50}
-"""Of so many passages, every pair of sentences is read, to learn the odds of orders."""
+Taught = dict[str, tuple[Lessons, int]]
+"""For each source, its lessons, and of how many every pair is read, to learn the odds of orders."""
+SHORTLISTS = {SMOLLM: 8192}
+"""The small model is for speed, and a larger one for accuracy."""
 MIXED = 760
 """So many passages of each source are enough for the few weights on top of the probes."""
 STARTS_A_FILE, START_LENGTHS = 2, (2, 3, 4, 6, 8, 12, 20)
@@ -59,18 +61,18 @@ WORTH_OF_A_NAT = 0.45
 by this much: the best of a sweep by tau on development stories and passages."""
 
 
-def examples(taught: dict[str, Lessons]) -> Iterator[probing.Example]:
-    for source, own in taught.items():
+def examples(taught: Taught) -> Iterator[probing.Example]:
+    for source, (own, paired) in taught.items():
         for at, (work, lesson) in enumerate(own):
             yield from probing.examples_of(source, work, lesson)
-            if at < PAIRED[source]:
+            if at < paired:
                 yield from probing.pair_examples(source, work, lesson[0].sentences)
     yield from generated_examples()
 
 
-def fit_mix(measurer: Measurer, taught: dict[str, Lessons]) -> Weights:
+def fit_mix(measurer: Measurer, taught: Taught) -> Weights:
     prose, written = (
-        [each for lesson in taught[source][:MIXED] for each in measurer.contrasts(*lesson)]
+        [each for lesson in taught[source][0][:MIXED] for each in measurer.contrasts(*lesson)]
         for source in ("prose", "written")
     )
     sound = [contrast.sound for contrast in prose if contrast.kind == probing.SOUND]
@@ -112,11 +114,11 @@ def fit_mix(measurer: Measurer, taught: dict[str, Lessons]) -> Weights:
     )
 
 
-def fit_orders(measurer: Measurer, taught: dict[str, Lessons]) -> dict[str, float]:
+def fit_orders(measurer: Measurer, taught: Taught) -> dict[str, float]:
     evidences = (
         measurer.evidence(Record(sentences=lesson[0].sentences), work)
-        for source, own in taught.items()
-        for work, lesson in own[: PAIRED[source]]
+        for own, paired in taught.values()
+        for work, lesson in own[:paired]
     )
     quick = measurer.model.weights[TABLES]
     signals = [Weights(GROUPS).order_signals(own, quick.tables(own)) for own in evidences]
@@ -151,20 +153,29 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--name", default="default", help="of the bundled model")
     parser.add_argument("--row", choices=rows, default=SMOLLM.name, help="the language model")
+    parser.add_argument("--rounds", type=int, default=ROUNDS, help="of 40 passages of prose each")
+    parser.add_argument("--paired", type=int, default=100, help="passages whose pairs are read")
+    parser.add_argument(
+        "--passages", type=int, default=bands.PASSAGES, help="a file, for the scale"
+    )
     chosen = parser.parse_args()
     data, name, row = chosen.data, chosen.name, rows[chosen.row]
     warnings.simplefilter("ignore", SegueWarning)
-    prose = [(passage.source.id, copies) for passage, copies in lessons(data, "train")]
-    taught = {"prose": prose, "written": written_lessons()}
+    prose = [
+        (passage.source.id, copies) for passage, copies in lessons(data, "train", chosen.rounds)
+    ]
+    taught = {"prose": (prose, chosen.paired), "written": (written_lessons(), chosen.paired // 2)}
+    context = {"row": row.pin, "shortlist": SHORTLISTS.get(row), "reading": READING}
     with disk_cache():
-        reader = Reader(language_model(row), **READING)
+        reader = Reader(language_model(row, SHORTLISTS.get(row)), **READING)
         probes, held_out = probing.fit_probes(list(examples(taught)), reader)
-        measurer = Measurer(unweighted(name, row, probes), held_out)
+        measurer = Measurer(unweighted(name, context, probes), held_out)
         weights = replace(fit_mix(measurer, taught), order=fit_orders(measurer, taught))
         state = with_weights(measurer.model.state, text=fit_scales(measurer, weights, data))
     card = Path(__file__).with_name("card.md").read_text(encoding="utf-8")
     write_bundled(replace(state, card=card), name, shares="light")
-    bands.refit(data, name)
+    bands.refit(data, name, chosen.passages)
+    relevance.refit(data, name)
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ from segue.reading.record import Record
 from segue.signals.structure import RUNNING_PROSE
 
 SIGNS = ("follows", "pair gain")
-PASSAGES_A_FILE, FEWEST, MOST = 16, 5, 9
+PASSAGES, FEWEST, MOST = 16, 5, 9
 DISJOINTED_SHARE = 0.04
 """Of sound passages. Longer texts vary less, so fewer of them are called so."""
 
@@ -51,12 +51,12 @@ def with_disorder(real: list[WeightedAssessment], shuffled: list[WeightedAssessm
     )
 
 
-def refit(data: Path, name: str) -> None:
+def refit(data: Path, name: str, count: int) -> None:
     model = segue.load(name)
     texts = [
         passage.document.texts
         for own in sources(data, "dev").values()
-        for passage in islice(passages(own, FEWEST, MOST), PASSAGES_A_FILE)
+        for passage in islice(passages(own, FEWEST, MOST), count)
     ]
     shuffles = [[text[at] for at in seeded(text[0]).permutation(len(text))] for text in texts]
     with disk_cache():
@@ -80,8 +80,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--name", default="default", help="of the bundled model")
+    parser.add_argument("--passages", type=int, default=PASSAGES, help="of each file")
     chosen = parser.parse_args()
-    refit(chosen.data, chosen.name)
+    refit(chosen.data, chosen.name, chosen.passages)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,14 +13,19 @@ from segue.core.evidence import RULES_PREFIX
 from segue.models.storage import BUNDLED, read_bundled
 from segue.models.weighted.scorer import WeightedScorer
 from segue.models.weighted.weights import TABLES, TEXT
-from segue.pretrained.rows import Pretrained
 from segue.reading.record import Record
 from segue.signals.context.group import Context
 from segue.signals.context.probes import Probes
 from segue.signals.group import Arrangement, Evidence
 from segue.signals.pooled import Pooled
 
-READING = {"start": "Text:", "lead": "That is all.", "window": 448, "carried": 96}
+READING = {
+    "start": "Text:",
+    "lead": "That is all.",
+    "window": 448,
+    "carried": 96,
+    "rereads_pairs": False,
+}
 GROUPS = ["context", "pooled", "structure"]
 SIGNALS = [*Context.signals, *Pooled.signals]
 
@@ -32,11 +37,11 @@ class Contrast(NamedTuple):
     damaged: Columns
 
 
-def unweighted(name: str, row: Pretrained, probes: Probes) -> WeightedScorer:
+def unweighted(name: str, context: Mapping[str, Any], probes: Probes) -> WeightedScorer:
     """The groups of `light` and those of a language model. It keeps the rules' weights that the
     bundled model has, until `recipes.rules.context` fits them again."""
     light, former = read_bundled("light"), read_bundled(name if name in BUNDLED else "default")
-    slow = {group: {} for group in GROUPS} | {"context": {"row": row.pin, "reading": READING}}
+    slow = {group: {} for group in GROUPS} | {"context": context}
     settings = {
         "groups": light.settings["groups"] | slow,
         "weights": {TABLES: light.settings["weights"][TEXT], TEXT: {"groups": GROUPS}},

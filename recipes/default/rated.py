@@ -12,7 +12,7 @@ import numpy as np
 from scipy.stats import spearmanr
 
 from segue.core.arrays import Floats, Ints
-from segue.reading.record import Record
+from segue.reading.record import Record, as_record
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def read_rated(data: Path, name: str, most_groups: int | None = None) -> Rated:
         rows = rows_of(data / "ratings" / f"{name}.jsonl.gz")
     rows = sampled(rows, most_groups, "id" if rows[0]["group"] is None else "group")
     return Rated(
-        [Record(text=row["text"], source=row.get("source")) for row in rows],
+        list(map(as_record, rows)),
         np.array([row["rating"] for row in rows], dtype=float),
         np.unique([str(row["group"]) for row in rows], return_inverse=True)[1],
     )

@@ -7,7 +7,7 @@ import pytest
 
 import segue
 from segue.diagnosis.rules import all_rules
-from segue.reading.record import Record
+from segue.reading.record import as_record
 
 PAGE = (Path(__file__).parents[2] / "docs" / "reference" / "rules.md").read_text(encoding="utf-8")
 
@@ -18,5 +18,7 @@ def test_a_rule_finds_its_example(rule):
     before, bold, after = re.sub(r"(?m)^> ?", "", quoted).split("**")
     needs = re.search(rf"(?m)^\| \[`{rule}`.*\| (.+) \|$", PAGE)[1]
     model = segue.load("default" if needs == "`default`" else "light")
-    findings = model.findings(Record(text=before + bold + after), [rule])
+    findings = model.findings(
+        as_record(before + bold + after, prompt="Why does bread rise?"), [rule]
+    )
     assert (len(before), len(before + bold)) in [finding.span for finding in findings]

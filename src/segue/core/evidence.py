@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from segue.core.arrays import Arrays, Floats, Ints
 
@@ -37,6 +37,13 @@ class Context(Protocol):
         """Of each passage's last piece. What passages share at their start is read once."""
 
 
+class Relevance(NamedTuple):
+    chance: float
+    """That the reply answers its prompt, and not some other."""
+    is_echo: bool = False
+    """Whether the reply is mostly the request itself."""
+
+
 @dataclass(frozen=True)
 class RuleEvidence:
     link_scores: Callable[[], Floats]
@@ -45,3 +52,5 @@ class RuleEvidence:
     context: Context | None = None
     weights: Arrays = field(default_factory=dict)
     """Of the rules' classifiers, which were fitted on this model's evidence."""
+    relevance: Callable[[], Relevance] | None = None
+    """If the text came with a prompt."""

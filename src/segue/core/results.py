@@ -30,7 +30,8 @@ class Score:
     reason: str | None = None
     aspects: dict[str, float] = field(default_factory=dict, hash=False)
     """Flow, wording and repetition, each as the score that the text would get if the others were
-    typical. Empty for a model that does not tell them apart."""
+    typical. Empty for a model that does not tell them apart. A reply also has `relevance`: the
+    chance that it answers its prompt."""
     n_sentences: int
     language: str | None = None
     """The text's ISO 639 code, as it was detected or given. None if it is in no language."""

@@ -26,6 +26,8 @@ _GENERAL = {
 def main_cause(
     assessment: Assessment, draft: Draft, score: float, findings: Sequence[Finding]
 ) -> Cause:
+    if assessment.costliest_aspect() == "relevance":
+        return Cause(aspect="relevance", message="The reply does little to answer its prompt.")
     aspects = Counter(all_rules()[finding.rule].aspect for finding in findings)
     commonest, count = aspects.most_common(1)[0] if aspects else ("", 0)
     is_explained = count * _SENTENCES_A_FINDING >= draft.n

@@ -15,7 +15,7 @@ MAX_MOVES = 3
 _REACH = 12  # in a longer text, sentences move within this distance of a weak link
 _WEAK_LINKS_TRIED = 8
 _MOVES_WEIGHED = 40
-_DELETING = ("off-topic", "repetition")
+_DELETING = ("off-topic", "repetition", "off-prompt")
 
 
 def advised_moves(assessment: Assessment, findings: Sequence[Finding]) -> list[Move]:

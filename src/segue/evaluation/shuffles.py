@@ -118,7 +118,7 @@ def _measure_documents(
 ) -> list[Counts]:
     # Permutations have no paragraphs, so the original may not have the benefit of its own.
     records = [
-        replace(record, document=document.reordered(range(len(document))))
+        replace(record, document=document.reordered(range(len(document))), prompt=())
         for record, document in zip(records, documents, strict=True)
     ]
     measured = []

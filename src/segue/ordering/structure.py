@@ -31,7 +31,8 @@ class _Job(NamedTuple):
 def order_records(
     model: Orderer, records: Sequence[Record], options: OrderOptions
 ) -> list[Ordering]:
-    jobs = [_Job(record, _outline(record, model, options)) for record in records]
+    # Relevance is read from a text's start, which the order given must not decide.
+    jobs = [_Job(replace(r, prompt=()), _outline(r, model, options)) for r in records]
     are_free = [_is_free(job) for job in jobs]
     free = [job.record for job, is_free in zip(jobs, are_free, strict=True) if is_free]
     results, orderings = iter(arrange(model, free, options) if free else ()), []

@@ -4,8 +4,6 @@ import pytest
 import segue
 from recipes.rewording import shuffled_words
 from segue.core.results import COHERENT_FROM, UNEVEN_FROM
-from segue.pretrained.decoder.language_model import language_model
-from segue.pretrained.rows import SMOLLM
 from tests.texts import ALL, BEES, BRIDGE, KITTEN, STUDY
 
 
@@ -15,9 +13,9 @@ def model():
 
 
 def tokens_read_by(work):
-    before = language_model(SMOLLM).tokens_read
+    before = segue.load("default").scorer.groups["context"].reader.model.tokens_read
     work()
-    return language_model(SMOLLM).tokens_read - before
+    return segue.load("default").scorer.groups["context"].reader.model.tokens_read - before
 
 
 def test_sound_text_is_coherent_and_beats_its_reversal(model):
@@ -78,7 +76,7 @@ def test_a_heading_licenses_a_change_of_subject(model):
 
 
 def test_a_draft_that_changed_at_its_end_is_not_read_again(model):
-    language_model(SMOLLM).forget()
+    segue.load("default").scorer.groups["context"].reader.model.forget()
     first = tokens_read_by(lambda: model.score(BRIDGE))
     again = tokens_read_by(lambda: model.score([*BRIDGE[:-1], "They want a ferry."]))
     assert 0 < again < first / 8
@@ -87,7 +85,7 @@ def test_a_draft_that_changed_at_its_end_is_not_read_again(model):
 def test_effort_decides_how_much_is_read_for_an_order(model):
     read = []
     for effort in (0, 1):
-        language_model(SMOLLM).forget()
+        segue.load("default").scorer.groups["context"].reader.model.forget()
         read.append(tokens_read_by(lambda e=effort: model.order(KITTEN[::-1], effort=e)))
     assert read[1] > 2 * read[0]
     assert model.order(KITTEN[::-1]).sentences == KITTEN

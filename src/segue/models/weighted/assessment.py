@@ -81,12 +81,10 @@ class WeightedAssessment(Assessment):
         return scaled_links(self.link_values, self.weights.typical_link, self.weights.link_slope)
 
     def aspects(self) -> Mapping[str, float]:
-        names, typical = (
-            self.weights.aspects,
-            self.weights.calibration.typical_at(self.written.size),
-        )
-        totals = [self._total(name) + typical * (1 - 1 / len(names)) for name in names]
-        return dict(zip(names, self.scaled(np.array(totals)).tolist(), strict=True))
+        names, calibration, n = self.weights.aspects, self.weights.calibration, len(self.document)
+        others = calibration.typical_at(n) * (1 - 1 / max(len(names), 1))
+        scores = calibration.scores(np.array([self._total(name) + others for name in names]), n)
+        return dict(zip(names, scores.tolist(), strict=True))
 
     def costliest_aspect(self) -> str:
         if self.weights.aspects:

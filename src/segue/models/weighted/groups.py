@@ -17,6 +17,7 @@ from segue.signals.group import Evidence, Group
 from segue.signals.mentions import Mentions
 from segue.signals.pairs.group import Pairs
 from segue.signals.pooled import Pooled
+from segue.signals.prompt.group import Prompt
 from segue.signals.repetition import Repetition
 from segue.signals.sentences import Sentences
 from segue.signals.source import Source
@@ -33,6 +34,7 @@ GROUPS: dict[str, type[Group[Any]]] = {
     "structure": Structure,
     "sentences": Sentences,
     "source": Source,
+    "prompt": Prompt,
 }
 
 

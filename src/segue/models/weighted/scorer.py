@@ -17,6 +17,7 @@ from segue.models.storage import ModelState
 from segue.models.weighted.adapting import adapt
 from segue.models.weighted.assessment import WeightedAssessment
 from segue.models.weighted.groups import Groups
+from segue.models.weighted.reply import PROMPT, OneSentenceReply, Reply
 from segue.models.weighted.reweighing import reweigh
 from segue.models.weighted.weights import TABLES, TEXT, Weights
 from segue.pretrained.rows import Pretrained
@@ -48,15 +49,15 @@ class WeightedScorer(Scorer):
         self._rule_weights = arrays_under(RULES_PREFIX, state.arrays)
 
     def assess(self, documents: Sequence[Document], records: Sequence[Record]) -> list[Assessment]:
-        return [
-            self.weigh(evidence, self.weights[self._key([evidence.record])])
-            if len(evidence.document) >= 2
-            else EmptyAssessment(evidence.document)
-            for evidence in self.groups.evidence(documents, records)
-        ]
+        return list(map(self._judge, self.groups.evidence(documents, records)))
 
-    def weigh(self, evidence: Evidence, weights: Weights) -> WeightedAssessment:
-        return WeightedAssessment(evidence, weights, self._quick, self._rule_weights)
+    def _judge(self, evidence: Evidence) -> Assessment:
+        is_reply = PROMPT in self.groups and evidence.record.prompt and evidence.document
+        if len(evidence.document) < 2:
+            return OneSentenceReply(evidence) if is_reply else EmptyAssessment(evidence.document)
+        weights = self.weights[self._key([evidence.record])]
+        kind = Reply if is_reply else WeightedAssessment
+        return kind(evidence, weights, self._quick, self._rule_weights)
 
     @property
     def pretrained(self) -> list[Pretrained]:
@@ -68,7 +69,8 @@ class WeightedScorer(Scorer):
 
     def signature(self, record: Record) -> str:
         given = (f"|{key}:{'yes' if _has(record, key) else 'no'}" for key in self._fields)
-        return super().signature(record) + "".join(given)
+        prompt = "|prompt:yes" if PROMPT in self.groups and record.prompt else ""
+        return super().signature(record) + "".join(given) + prompt
 
     def fit(self, records: Sequence[Record], options: TrainOptions) -> ModelState:
         for name in _GRID_OPTIONS:

@@ -39,7 +39,7 @@ _PAIRS_A_SENTENCE = 4
 
 
 class Context(Group[Measurements]):
-    """Settings: the language model's `row`, and under `reading` the fields of `Reader`.
+    """Settings: the language model's `row` and `shortlist`; under `reading`, those of `Reader`.
 
     In every signal, more is better. `nats` is the gain as it was read, before it is damped.
     """
@@ -57,7 +57,8 @@ class Context(Group[Measurements]):
 
     @cached_property
     def reader(self) -> Reader:
-        return Reader(language_model(self.row), **self.settings["reading"])
+        model = language_model(self.row, self.settings.get("shortlist"))
+        return Reader(model, **self.settings["reading"])
 
     def read(self, evidence: Evidence) -> Measurements:
         document = evidence.document

@@ -7,6 +7,7 @@ import numpy as np
 from segue.core.arrays import Columns, Floats, Ints, softplus
 from segue.core.evidence import Passage
 from segue.core.lazy import cached_property
+from segue.pretrained.decoder.run import OPENING_TOKENS
 from segue.progress import track
 from segue.signals.context.probes import PROBES, Probes
 from segue.signals.context.reading import Asked, Reader, Reading
@@ -69,13 +70,13 @@ class Measurements:
     def _signs(self, asked: Sequence[Asked]) -> Columns:
         """What the rules weigh of single sentences. One that continues nothing has no link."""
         measured, has_link = self.of(asked), np.array([parent is not None for _, parent in asked])
-        gain = np.arcsinh(measured["gain"] / _GAIN_UNIT)
+        gain = damped(measured["gain"])
         return {
             "nats": measured["gain"],
             "first": 1.0 - has_link,
             "opens": gain * (1 - has_link),
             "gain": gain * has_link,
-            "opening gain": np.arcsinh(measured["opening gain"] / _GAIN_UNIT) * has_link,
+            "opening gain": damped(measured["opening gain"]) * has_link,
             "follows": measured["follows"] * has_link,
             "sense": measured["sense"] * has_link,
             "grammar": measured["grammar"],
@@ -93,8 +94,8 @@ def signals_of(measured: Columns) -> Columns:
     tokens = measured["tokens"]
     ease = _capped(measured["log probability"] / tokens, _EASIEST, softness=0.5)
     return {
-        "context gain": np.arcsinh(measured["gain"] / _GAIN_UNIT),
-        "predecessor gain": np.arcsinh(measured["opening gain"] / _GAIN_UNIT),
+        "context gain": damped(measured["gain"]),
+        "predecessor gain": damped(measured["opening gain"]),
         "follows": _capped(measured["follows"], 1),
         "sense": _capped(measured["sense"], 1.5),
         "likelihood": tokens / tokens.mean(axis=-1, keepdims=True) * (ease - _TYPICAL_TOKEN),
@@ -106,7 +107,8 @@ def signals_of(measured: Columns) -> Columns:
 def _measured(reading: Reading, odds: Floats) -> Floats:
     """As `_MEASURES` names them. Only fresh tokens count."""
     fresh, read = reading.is_fresh, reading.in_context.log_probabilities
-    alone, opening = reading.alone.log_probabilities, reading.after_parent.log_probabilities
+    alone = reading.alone.log_probabilities
+    opening = reading.after_parent.log_probabilities[:OPENING_TOKENS]
     return np.array(
         [
             fresh @ (read - alone),
@@ -118,6 +120,10 @@ def _measured(reading: Reading, odds: Floats) -> Floats:
             *odds,
         ]
     )
+
+
+def damped(gains: Floats) -> Floats:
+    return np.arcsinh(gains / _GAIN_UNIT)
 
 
 def _capped(values: Floats, top: float, softness: float = 1) -> Floats:

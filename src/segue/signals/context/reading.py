@@ -26,7 +26,12 @@ class Reading:
     in_context: Prediction
     alone: Prediction
     after_parent: Prediction
-    """Its opening tokens, after nothing but the sentence that it continues."""
+    """At least its opening tokens, after nothing but the sentence that it continues."""
+
+    @property
+    def is_new(self) -> Floats:
+        """1 for each token that was not read before. Copying is easy, and no merit."""
+        return 1 - self._is_repeated(1)
 
     @property
     def is_fresh(self) -> Floats:
@@ -53,12 +58,20 @@ class Reading:
 
 class Reader:
     def __init__(
-        self, model: LanguageModel, start: str, lead: str, window: int, carried: int
+        self,
+        model: LanguageModel,
+        start: str,
+        lead: str,
+        window: int,
+        carried: int,
+        rereads_pairs: bool = True,
     ) -> None:
         """A text is read after `start`, and a sentence alone after the neutral `lead`. So every
         sentence follows a space, and has the same tokens wherever it stands. Past `window` tokens
-        the reading starts afresh: from the last two sentences, if they fit in `carried` tokens."""
+        the reading starts afresh: from the last two sentences, if they fit in `carried` tokens.
+        Unless it `rereads_pairs`, a second sentence's reading in context is also its third."""
         self.model, self.window, self.carried = model, window, carried
+        self.rereads_pairs = rereads_pairs
         self.start = (END_OF_TEXT, *model.tokens(start))
         self.lead = (END_OF_TEXT, *model.tokens(lead))
 
@@ -81,15 +94,17 @@ class Reader:
             chains.append((self.start, *before, *own))
             yield chains[-1]
 
-    def paired(self, earlier: Segment | None, later: Segment) -> Chain:
-        if earlier is None:
-            return (self.lead, later)
-        return (self.lead, earlier, later[:OPENING_TOKENS])
-
     def read(self, asked: Sequence[Asked]) -> list[Reading]:
-        ways = [(c, (self.lead, c[-1]), self.paired(parent, c[-1])) for c, parent in asked]
+        ways = [(c, (self.lead, c[-1]), self._after_parent(c, parent)) for c, parent in asked]
         read = self.model.read([chain for three in ways for chain in three])
         return [Reading(three[0], *read[3 * at : 3 * at + 3]) for at, three in enumerate(ways)]
+
+    def _after_parent(self, chain: Chain, parent: Segment | None) -> Chain:
+        if parent is None:
+            return (self.lead, chain[-1])
+        if chain[1:-1] == (parent,) and (chain[0] == self.lead or not self.rereads_pairs):
+            return chain
+        return (self.lead, parent, chain[-1][:OPENING_TOKENS])
 
     def asked(self, sentences: Sequence[Segment], places: Sequence[Place]) -> list[Asked]:
         parents = [sentences[place.parent] if place.parent >= 0 else None for place in places]

@@ -1,0 +1,1 @@
+"""Whether a reply follows from the turns before it."""
