@@ -199,6 +199,10 @@ class Arrangement:
             spread[:, slice(-gap) if at_earlier else slice(gap, None)] = values[where]
         return spread
 
+    def into(self, place: int) -> list[int]:
+        """Of `pairs`, those that end at a place of the first order, the nearest first."""
+        return [self._within_reach[1][gap - 1][0, place - gap] for gap in self.gaps[:place]]
+
     def at_edge(self, place: int, values: Floats) -> Floats:
         """The value of the sentence at one place, and 0 elsewhere."""
         spread = np.zeros(self.orders.shape)

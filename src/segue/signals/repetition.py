@@ -45,8 +45,8 @@ class Repetition(Group[Repeats]):
         np.put_along_axis(same, by_wording, again, axis=1)
         values = {"recycled phrases": recycled}
         for name in _LIKENESSES:
-            by_gap = [orders.at(gap, _excess(orders, name)) for gap in orders.gaps]
-            values[name] = np.max([same, *by_gap], axis=0)
+            excess = _excess(orders.ahead, name)
+            values[name] = np.max([same, *(orders.at(gap, excess) for gap in orders.gaps)], axis=0)
         return values
 
     def words(self, written: Arrangement, signal: str, place: int) -> str:
@@ -54,12 +54,13 @@ class Repetition(Group[Repeats]):
             return ""
         if (first := written.evidence.of(self).first_said[place]) != place:
             return f"repeats sentence {first + 1}"
-        excess = np.mean([_excess(written, name) for name in _LIKENESSES], axis=0)
-        by_gap = np.array([written.at(gap, excess)[0, place] for gap in written.gaps])
+        rows = written.into(place)
+        near = {column: written.ahead[column][rows] for column, _ in _LIKENESSES.values()}
+        by_gap = np.mean([_excess(near, name) for name in _LIKENESSES], axis=0)
         is_plain = bool(by_gap.max() > _PLAIN_REPETITION)
         return f"nearly repeats sentence {place - by_gap.argmax()}" * is_plain
 
 
-def _excess(orders: Arrangement, name: str) -> Floats:
+def _excess(pairs: Columns, name: str) -> Floats:
     column, start = _LIKENESSES[name]
-    return np.maximum(orders.ahead[column] - start, 0) / (1 - start)
+    return np.maximum(pairs[column] - start, 0) / (1 - start)

@@ -85,7 +85,7 @@ class Pairs(Group[HeadOutputs]):
 
     def words(self, written: Arrangement, signal: str, place: int) -> str:
         def linked(values: Floats) -> float:
-            return float(written.at(1, values)[0, place])
+            return float(values[written.into(place)[0]])
 
         if signal == "stranger" and written.orders.size > 2:
             excess = written.values(["pairs"])[signal][0, place]
