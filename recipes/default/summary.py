@@ -25,6 +25,8 @@ from segue.models.weighted.weights import TEXT, Weights
 
 FAULTS = {TEXT: ["sentences"], "source": ["sentences", "source"]}
 """For each set of weights, the groups that it adds to the default model's."""
+LEAST_HELD = 0.2
+"""No summary in SummEval or ProtagoLabs shares less with its source; with another, most do."""
 FOLDS, RIDGE = 10, 0.1
 LEAST_SHARE = 0.25
 """What the default model's total keeps of the weight that it would get alone."""
@@ -51,7 +53,7 @@ def fit(features: Floats, ratings: Floats, articles: Ints) -> tuple[Floats, floa
 def unfitted() -> ModelState:
     state = read_bundled("default")
     groups = state.settings["groups"]
-    groups |= {"sentences": {}, "source": {"row": groups["pairs"]["row"]}}
+    groups |= {"sentences": {}, "source": {"row": groups["pairs"]["row"], "least_held": LEAST_HELD}}
     return state
 
 

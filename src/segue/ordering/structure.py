@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from segue.annotation.annotator import segment
 from segue.annotation.sentences import has_words
 from segue.core.document import Document
-from segue.core.errors import SegueError
+from segue.core.errors import LimitError, SegueError
 from segue.core.limits import MAX_SENTENCES_TO_ORDER
 from segue.core.results import Candidate, Ordering
 from segue.ordering.arranging import arrange
@@ -52,7 +52,7 @@ def _outline(record: Record, model: Orderer, options: OrderOptions) -> Outline |
     document = segment(record, model.language)
     if len(document) > MAX_SENTENCES_TO_ORDER:
         limit = MAX_SENTENCES_TO_ORDER
-        raise SegueError(f"{len(document):,} sentences are over the limit of {limit} to order")
+        raise LimitError(f"{len(document):,} sentences are over the limit of {limit} to order")
     return outline_of(document, options.paragraphs and record.split != "lines")
 
 

@@ -9,7 +9,7 @@ from segue.core.arrays import Floats, Ints
 
 N_OVERLAP_FEATURES = 12
 _RARE_ABOVE = 0.55  # inverse frequency, scaled to [0, 1]
-_CONTENT_ABOVE = 0.3
+CONTENT_ABOVE = 0.3
 _EDGE_PIECES = 6
 _NEARBY_SENTENCES = 4
 
@@ -51,7 +51,7 @@ class Overlap:
         self._words = _Bags(owner, flat, n)
         self._bigrams = _Bags(owner[inner], (np.roll(flat, 1) * len(rarity) + flat)[inner], n)
         self._rarity = rarity[self._words.items].astype(np.float64)
-        self._content = np.where(self._rarity > _CONTENT_ABOVE, self._rarity, 0)
+        self._content = np.where(self._rarity > CONTENT_ABOVE, self._rarity, 0)
         self._mass = np.bincount(self._words.owners, self._content, n) + 0.5
         marks = np.isin(flat, definite)
         places = (
@@ -74,7 +74,7 @@ class Overlap:
         counts = [
             shared,
             total(1.0 * (rarity > _RARE_ABOVE)),
-            total(0.25 * (rarity <= _CONTENT_ABOVE)),
+            total(0.25 * (rarity <= CONTENT_ABOVE)),
             bigrams,
             *(total(content * place[side]) for place in self._in_place for side in (right, left)),
         ]

@@ -1,7 +1,7 @@
 """The group `source`: where in the record's source each sentence of a summary comes from."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -13,13 +13,25 @@ from segue.pretrained.word_pieces import split_pieces
 from segue.reading.record import Record
 from segue.signals.encoder import MAX_ENCODED_PIECES
 from segue.signals.group import Arrangement, Evidence, Group, Signal, Stored
-from segue.signals.overlap import Overlap
+from segue.signals.overlap import CONTENT_ABOVE, Overlap
 
 MAX_ALIGNED_PAIRS = 5_000_000
+FOREIGN = "the source is not this summary's: it has hardly any of the summary's content words"
 
 
-class Source(Group[tuple[Ints, Floats] | None]):
-    """Settings: the encoder's `row`, for its word pieces. Each signal is a fault, 0 or 1."""
+class Alignment(NamedTuple):
+    places: Ints
+    """For each sentence, the source sentence that holds most of it."""
+    held: float
+    """The share of the summary's content words, by rarity, that the source has anywhere."""
+
+
+class Source(Group[Alignment | None]):
+    """Each signal is a fault, 0 or 1.
+
+    Settings: the encoder's `row`, for its word pieces; and `least_held`, below which the source is
+    taken for that of another text.
+    """
 
     signals: ClassVar = dict.fromkeys(
         ("source gap", "source broken", "source goes back"), Signal(-1, of_link=False)
@@ -29,15 +41,27 @@ class Source(Group[tuple[Ints, Floats] | None]):
         super().__init__(settings, model)
         self._rarity = model.arrays["rarity"]
 
-    def read(self, evidence: Evidence) -> tuple[Ints, Floats] | None:
-        texts = segment(Record(text=evidence.record.source or ""), self.language).texts
-        pieces, _ = split_pieces(list(map(normalise, texts)), MAX_ENCODED_PIECES, self.row)
-        return align(evidence.encoded.pieces, pieces, self._rarity) if texts else None
+    def read(self, evidence: Evidence) -> Alignment | None:
+        if not (texts := segment(Record(text=evidence.record.source or ""), self.language).texts):
+            return None
+        source, _ = split_pieces(list(map(normalise, texts)), MAX_ENCODED_PIECES, self.row)
+        own = np.unique(np.concatenate([ids[1:-1] for ids in evidence.encoded.pieces]))
+        own = own[self._rarity[own] > CONTENT_ABOVE]
+        is_held = np.isin(own, np.concatenate(source))
+        held = np.average(is_held, weights=self._rarity[own]) if len(own) else 1
+        return Alignment(align(evidence.encoded.pieces, source, self._rarity), float(held))
+
+    def is_foreign(self, evidence: Evidence) -> bool:
+        alignment = evidence.of(self)
+        return alignment is not None and alignment.held < self.settings.get("least_held", 0)
+
+    def warnings(self, evidence: Evidence) -> list[str]:
+        return [FOREIGN] * self.is_foreign(evidence)
 
     def values(self, orders: Arrangement) -> Columns:
         if (alignment := orders.evidence.of(self)) is None:
             return dict.fromkeys(self.signals, np.full(orders.orders.shape, np.nan))
-        steps = np.diff(alignment[0][orders.orders], axis=1, prepend=-1)
+        steps = np.diff(alignment.places[orders.orders], axis=1, prepend=-1)
         gaps = 1.0 * ((steps != 1) & (np.arange(steps.shape[1]) > 0))
         return {
             "source gap": gaps,
@@ -50,8 +74,7 @@ class Source(Group[tuple[Ints, Floats] | None]):
         return "goes back in the source" if goes_back else ""
 
 
-def align(summary: Sequence[Ints], source: Sequence[Ints], rarity: Floats) -> tuple[Ints, Floats]:
-    """For each summary sentence: the source sentence that holds most of it, and how much."""
+def align(summary: Sequence[Ints], source: Sequence[Ints], rarity: Floats) -> Ints:
     if len(summary) * len(source) > MAX_ALIGNED_PAIRS:
         raise SegueError(
             f"{len(summary):,} sentences against a source of {len(source):,} are over the limit "
@@ -59,10 +82,8 @@ def align(summary: Sequence[Ints], source: Sequence[Ints], rarity: Floats) -> tu
         )
     overlap = Overlap([*source, *summary], rarity)
     candidates = np.arange(len(source))
-    places, shares = [], []
+    places = []
     for sentence in range(len(source), len(source) + len(summary)):
         pairs = np.column_stack([candidates, np.full(len(source), sentence)])
-        held = overlap.features(pairs)[1].mean(axis=1)
-        places.append(held.argmax())
-        shares.append(held.max())
-    return np.array(places), np.array(shares)
+        places.append(overlap.features(pairs)[1].mean(axis=1).argmax())
+    return np.array(places)

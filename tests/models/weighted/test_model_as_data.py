@@ -10,7 +10,7 @@ from segue.model import build
 from segue.models.storage import read_bundled
 from segue.signals.cohesion import Cohesion
 from tests.released.scoring import SAVED
-from tests.texts import ALL, BRIDGE, KITTEN, STUDY
+from tests.texts import ALL, BEES, BRIDGE, KITTEN, STUDY
 
 INTRUDED = [*STUDY[:3], KITTEN[3], *STUDY[3:]]
 
@@ -68,6 +68,16 @@ def test_what_this_release_does_not_know_is_named_at_load(change, cause):
     change((state := read_bundled("light")).settings)
     with pytest.raises(SetupError, match=cause):
         build(state, "newer")
+
+
+def test_another_texts_source_is_named_and_never_raises_the_score():
+    model, summary = segue.load("summary"), {"sentences": BRIDGE[:3]}
+    own = model.score(summary | {"source": " ".join(BRIDGE)})
+    with pytest.warns(segue.SegueWarning, match="the source is not this summary's"):
+        foreign = model.score(summary | {"source": " ".join(BEES)})
+    assert (own.warnings, len(foreign.warnings)) == ((), 1)
+    assert foreign.score <= model.score(summary).score
+    assert foreign.score < own.score
 
 
 def test_a_source_with_no_sentences_costs_nothing():

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from segue.models.weighted.weights import TABLES, TEXT, Weights
 from segue.pretrained.rows import Pretrained
 from segue.reading.record import Record
 from segue.signals.group import Evidence
+from segue.signals.source import Source
 
 _GRID_OPTIONS = ("length", "syntax", "salience", "modifiers", "coreference", "features")
 
@@ -55,9 +57,11 @@ class WeightedScorer(Scorer):
         is_reply = PROMPT in self.groups and evidence.record.prompt and evidence.document
         if len(evidence.document) < 2:
             return OneSentenceReply(evidence) if is_reply else EmptyAssessment(evidence.document)
-        weights = self.weights[self._key([evidence.record])]
-        kind = Reply if is_reply else WeightedAssessment
-        return kind(evidence, weights, self._quick, self._rule_weights)
+        keys, kind = [self._key([evidence.record])], Reply if is_reply else WeightedAssessment
+        if keys == ["source"] and cast(Source, self.groups["source"]).is_foreign(evidence):
+            keys.append(TEXT)  # the lower counts, so a foreign source never gains
+        judged = [kind(evidence, self.weights[k], self._quick, self._rule_weights) for k in keys]
+        return min(judged, key=lambda own: own.scores(own.written)) if keys[1:] else judged[0]
 
     @property
     def pretrained(self) -> list[Pretrained]:
