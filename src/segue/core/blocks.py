@@ -4,7 +4,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from enum import StrEnum
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 Span = tuple[int, int]
 HARD_STOP = "\u2029"
@@ -41,6 +41,17 @@ class Run(NamedTuple):
     at: int
     start: int
     end: int
+
+
+class Mark(NamedTuple):
+    """What a Word or PDF file shows beside a block's words. Only a link spans any of them."""
+
+    start: int
+    end: int
+    kind: Literal["link", "note", "text"]
+    """A link, the mark of a note, or the start of that note's text."""
+    target: str
+    """The link's address, or the note's name, which ends in a colon and the mark as it is set."""
 
 
 class Part(NamedTuple):
@@ -82,6 +93,7 @@ class Block:
     """Of an item of a numbered list: as the writer typed it, or else as the list counts."""
     fixable: bool = True
     """Whether its sentences can be cut from the source, or others put beside them, unharmed."""
+    marks: tuple[Mark, ...] = ()
 
     @property
     def is_prose(self) -> bool:

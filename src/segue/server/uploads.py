@@ -15,7 +15,7 @@ from segue.reading.tables.columns import NoTextColumn
 from segue.server.answers import RequestData
 from segue.server.wording import for_writers
 
-_EDITED_AS_THEY_ARE = ("auto", "markdown", "mdx", "rst", "latex")
+_CONVERTED = ("plain", "html")  # "plain" with blocks: the prose of a Word or PDF file
 _LONGEST_NAME = 255
 _LIBRARYS_WORDS = re.compile(r"(is no \S+ file|not valid \S+): .*", re.DOTALL)
 _NOT_ONE_TEXT = "is a table or a list of records, and the page takes a file of one text."
@@ -25,9 +25,10 @@ def open_draft(asked: RequestData) -> Row:
     """A file that people write by hand, markup and all; or the prose of any other, as Markdown."""
     name = asked.query.get("name", "The file")[-_LONGEST_NAME:]
     record, notes = _read(asked.body, name)
-    is_whole = record.blocks is None or record.markup in _EDITED_AS_THEY_ARE
+    is_whole = record.blocks is None or record.markup not in _CONVERTED
     text = (record.text or "") if is_whole else editable(record)
-    if not text.removeprefix("\ufeff").strip():
+    words = text if is_whole else "".join(block.text for block in record.blocks or ())
+    if not words.removeprefix("\ufeff").strip():
         raise SegueError(f"{name} holds no text.")
     return {
         "text": text,

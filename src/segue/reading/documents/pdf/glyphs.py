@@ -2,8 +2,11 @@
 
 import ctypes
 import math
+from collections.abc import Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
+from segue.reading.documents.pdf.links import Link
 from segue.reading.documents.prose import MONOSPACE
 
 UNMAPPED = 0x10FF00
@@ -24,11 +27,16 @@ class Glyph(NamedTuple):
     """Along and across the direction of writing; `y` falls down the page."""
     face: Face
     after_space: bool
+    link: str = ""
 
 
-def read_glyphs(layer: Any) -> list[Glyph]:
+def read_glyphs(layer: Any, links: Sequence[Link] = ()) -> list[Glyph]:
     """In the order that they were set, which is the order of reading, also across columns."""
     from pypdfium2 import raw
+
+    @cache
+    def links_at(height: int) -> list[Link]:
+        return [link for link in links if link.bottom - 1 <= height <= link.top]
 
     by_direction: dict[tuple[int, int], list[Glyph]] = {}
     x, y = ctypes.c_double(), ctypes.c_double()
@@ -45,8 +53,10 @@ def read_glyphs(layer: Any) -> list[Glyph]:
         raw.FPDFText_GetCharOrigin(layer, index, x, y)
         along, across = x.value * cos + y.value * sin, y.value * cos - x.value * sin
         if math.isfinite(along + across):
+            level = links and links_at(round(y.value))
+            link = next((li.address for li in level if li.left <= x.value + 1 < li.right - 1), "")
             by_direction.setdefault((round(4 * cos), round(4 * sin)), []).append(
-                Glyph(text, along, across, face, after_space)
+                Glyph(text, along, across, face, after_space, link)
             )
         after_space = False
     # What runs another way is a watermark, or a stamp in the margin.

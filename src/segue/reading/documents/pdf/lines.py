@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
+from segue.core.blocks import Mark
+from segue.reading.documents.marks import Marked
 from segue.reading.documents.pdf.columns import in_columns
 from segue.reading.documents.pdf.glyphs import Face, Glyph
 
@@ -28,6 +30,7 @@ class Line(NamedTuple):
     face: Face
     has_gap: bool
     """Whether it is set in columns, as a table's row is."""
+    marked: tuple[Marked, ...] = ()
 
 
 class _Number(NamedTuple):
@@ -159,20 +162,33 @@ def _line(glyphs: _Row) -> Line:
     face = _most_common([face for face in faces if not face.is_monospace] or faces)
     baseline = next(glyph.y for glyph in glyphs if glyph.face == face)
     pieces: list[str] = []
-    has_gap, last = False, glyphs[0]
+    marks: list[Mark] = []
+    has_gap, last, size = False, glyphs[0], 0
     for glyph in glyphs:
         is_raised = glyph.face.size < 0.9 * face.size and glyph.y > baseline + 0.15 * face.size
         # A footnote's mark, unless it is the power in "m2" or "10-3".
-        if not (is_raised and not glyph.text.isalpha() and not _takes_power("".join(pieces[-6:]))):
+        if is_raised and not glyph.text.isalpha() and not _takes_power("".join(pieces[-6:])):
+            goes_on = marks and marks[-1][1:3] == (size, "note")
+            marks.append(
+                Mark(size, size, "note", (marks.pop().target if goes_on else "") + glyph.text)
+            )
+        else:
             is_far = glyph.x - last.x > _COLUMN_GAP * face.size
             has_gap = has_gap or (is_far and len(pieces) > 4)  # less is a list's marker
             pieces.append(" " * (glyph.after_space or is_far) + glyph.text)
+            start, size = size, size + len(pieces[-1])
+            if glyph.link:
+                goes_on = marks and marks[-1][1:] == (start, "link", glyph.link)
+                marks.append(
+                    Mark(marks.pop().start if goes_on else start, size, "link", glyph.link)
+                )
         last = glyph
 
     share = sum(glyph.face.is_bold for glyph in glyphs) / len(glyphs)
     face = Face(face.size, share > 0.9, all(glyph.face.is_monospace for glyph in glyphs))
     text = "".join(pieces).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return Line(text.strip(), glyphs[0].x, last.x + face.size / 2, baseline, face, has_gap)
+    marked = tuple(Marked(text, mark) for mark in marks)
+    return Line(text.strip(), glyphs[0].x, last.x + face.size / 2, baseline, face, has_gap, marked)
 
 
 def _takes_power(text: str) -> bool:

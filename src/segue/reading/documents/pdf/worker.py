@@ -21,6 +21,7 @@ from segue.reading.binary import reading_as
 from segue.reading.decoding import too_long
 from segue.reading.documents.pdf.glyphs import read_glyphs
 from segue.reading.documents.pdf.lines import Line, page_lines
+from segue.reading.documents.pdf.links import read_links
 
 _STAMP_CHARACTERS = 40
 _idle: defaultdict[int, list["subprocess.Popen[bytes]"]] = defaultdict(list)
@@ -118,7 +119,10 @@ def _pages(job: _Job) -> Iterator[Page]:
         with closing(pypdfium2.PdfDocument(job.data)) as document:
             pictures = _survey(document, job)
             _limit(job.memory, 0)  # the rest is bounded by what the survey counted
-            glyphs = (read_glyphs(layer.raw) for _, layer in _layers(document))
+            glyphs = (
+                read_glyphs(layer.raw, read_links(document.raw, page.raw))
+                for page, layer in _layers(document)
+            )
             yield from map(Page, page_lines(glyphs), pictures)
     except pypdfium2.PdfiumError as error:
         if error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD:

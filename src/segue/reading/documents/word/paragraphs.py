@@ -1,12 +1,13 @@
 """A paragraph's text as Word shows it: tracked changes accepted, and fields by their results."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
-from segue.core.blocks import Block, Kind
+from segue.core.blocks import Block, Kind, Mark
+from segue.reading.documents.marks import Marked
 from segue.reading.documents.prose import CLOSING_MARKS
 from segue.reading.documents.word.equations import spelled_out
 from segue.reading.documents.word.styles import Look, Properties, Styles, properties_of
@@ -26,6 +27,8 @@ _LISTINGS = {
     re.compile(r"\s*(TOC|INDEX|TOA)\b"): "a table of contents",
     re.compile(r"\s*(BIBLIOGRAPHY|ADDIN .{0,30}?(BIBL|REFLIST))", re.I): "a reference",
 }
+_LINK_FIELD = re.compile(r'\s*HYPERLINK\s+"([^"]+)"(?:\s+\\l\s+"([^"]+)")?')
+_LONGEST_INSTRUCTION = 2000
 _NO_LOOK = Look(False, False, 0)
 
 
@@ -59,6 +62,7 @@ class _Piece(NamedTuple):
 class _Field(NamedTuple):
     instruction: str
     shows_result: bool
+    first_piece: int = 0
 
 
 def shown_children(element: Element) -> Iterator[Element]:
@@ -78,8 +82,14 @@ def is_placeholder(element: Element) -> bool:
 class ParagraphReader:
     """Reads paragraphs in order, since fields and deleted marks run from one to the next."""
 
-    def __init__(self, styles: Styles, traces: bool = False) -> None:
+    def __init__(
+        self, styles: Styles, addresses: Mapping[str, str], marked: list[Marked], traces: bool
+    ) -> None:
+        """`addresses` are those of the part's links, by id. `marked` gets the links and notes."""
         self._styles, self._traces = styles, traces
+        self._addresses, self._marked = addresses, marked
+        self._marks: list[Mark] = []
+        """Their offsets count pieces."""
         self._fields: list[_Field] = []
         self._instructing = 0
         self._pieces: list[_Piece] = []
@@ -115,6 +125,7 @@ class ParagraphReader:
     def finish(self) -> Iterator[Line]:
         """The lines that are still waiting for their paragraph's end."""
         pieces, role, self._pieces = self._pieces, self._role, []
+        self._pass_marks_on(pieces)
         if self._listing:
             role, self._listing = Block("", Kind.OMITTED, reason=self._listing), ""
         after_break = False
@@ -139,6 +150,15 @@ class ParagraphReader:
             )
             after_break, self._after_gap = True, False
 
+    def _pass_marks_on(self, pieces: list[_Piece]) -> None:
+        if self._marks:
+            line, last = "".join(piece.text for piece in pieces), len(pieces)
+            at = [0, *accumulate(len(piece.text) for piece in pieces)]
+            for start, end, kind, target in self._marks:
+                mark = Mark(at[min(start, last)], at[min(end, last)], kind, target)
+                self._marked.append(Marked(line, mark))
+            self._marks = []
+
     def _gather(self, element: Element, paragraph: Properties, look: Look) -> None:
         for child in shown_children(element):
             name = local_name(child)
@@ -157,17 +177,43 @@ class ParagraphReader:
                 self._pictures.append(child)
             elif name in ("fldChar", "instrText"):
                 self._follow_field(child)
+            elif name in ("footnoteReference", "endnoteReference"):
+                self._note(f"{name.removesuffix('Reference')}:{attribute(child, 'id')}")
             elif name != "sdt" or not is_placeholder(child):
+                first = len(self._pieces)
                 self._gather(child, paragraph, look)
+                if name == "hyperlink":
+                    address = self._addresses.get(attribute(child, "id") or "")
+                    self._link(first, address, attribute(child, "anchor"))
+                elif name == "fldSimple":
+                    self._link_field(first, attribute(child, "instr") or "")
+
+    def _note(self, name: str) -> None:
+        self._marks.append(Mark(len(self._pieces), len(self._pieces), "note", name))
+
+    def _link(self, first: int, address: str | None, anchor: str | None) -> None:
+        if address and first < len(self._pieces):
+            target = f"{address}#{anchor}" if anchor else address
+            self._marks.append(Mark(first, len(self._pieces), "link", target))
+
+    def _link_field(self, first: int, instruction: str) -> None:
+        if link := _LINK_FIELD.match(instruction):
+            self._link(first, link[1], link[2])
 
     def _gather_run(self, run: Element, paragraph: Properties) -> None:
         style = self._styles.run(paragraph, properties_of(run.find("{*}rPr")))
-        before = len(self._pieces)
+        before, marks_before = len(self._pieces), len(self._marks)
         is_note_mark = style.is_raised and before and self._pieces[-1].text.endswith(CLOSING_MARKS)
         self._gather(run, paragraph, style.look)
         if style.is_hidden or is_note_mark:
-            kept = [piece for piece in self._pieces[before:] if piece.text[-1].isspace()]
-            self._pieces[before:] = [_Piece(" ", style.look)] if kept and is_note_mark else []
+            typed = "".join(piece.text for piece in self._pieces[before:])
+            del self._pieces[before:]
+            if style.is_hidden:
+                del self._marks[marks_before:]
+            elif typed.strip() and len(self._marks) == marks_before:
+                self._note(f":{typed.strip()}")
+            if is_note_mark and typed[-1:].isspace():
+                self._pieces.append(_Piece(" ", style.look))
 
     def _add(self, text: str, look: Look, element: Element, is_equation: bool = False) -> None:
         if text and not self._instructing:
@@ -183,13 +229,15 @@ class ParagraphReader:
             self._fields.append(_Field("", shows_result=False))
             self._instructing += 1
         elif self._fields and stage is None:
-            instruction = (self._fields[-1].instruction + (sign.text or ""))[:100]
+            instruction = (self._fields[-1].instruction + (sign.text or ""))[:_LONGEST_INSTRUCTION]
             self._fields[-1] = self._fields[-1]._replace(instruction=instruction)
         elif self._fields:
             field = self._fields.pop()
             self._instructing -= not field.shows_result
             if stage == "separate":
-                self._fields.append(field._replace(shows_result=True))
+                self._fields.append(_Field(field.instruction, True, len(self._pieces)))
+            elif field.shows_result:
+                self._link_field(field.first_piece, field.instruction)
 
 
 def _between_breaks(pieces: list[_Piece]) -> Iterator[list[_Piece]]:

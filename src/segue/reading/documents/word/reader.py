@@ -6,10 +6,11 @@ import warnings
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO, NamedTuple
 
-from segue.core.blocks import Block, Kind
+from segue.core.blocks import Block, Kind, Mark
 from segue.core.errors import SegueWarning
 from segue.core.limits import MAX_DOCUMENT_XML_BYTES, MAX_WORD_ELEMENTS
 from segue.reading.binary import reading_as
+from segue.reading.documents.marks import Marked, with_marks
 from segue.reading.documents.matter import without_references
 from segue.reading.documents.prose import ends_sentence, record_of_blocks
 from segue.reading.documents.word.by_hand import blocks_of
@@ -20,7 +21,7 @@ from segue.reading.documents.word.paragraphs import (
     shown_children,
 )
 from segue.reading.documents.word.styles import Styles
-from segue.reading.ooxml import Element, Package, attribute, is_on, local_name
+from segue.reading.ooxml import Element, Package, attribute, is_on, local_name, relationships_of
 from segue.reading.record import ReadOptions, Record
 
 _NEXT_SENTENCE = re.compile(r"[a-z][.!?][\"')\u2019\u201d]? \W?[A-Z]")
@@ -44,13 +45,16 @@ def read_docx(stream: io.BufferedReader, name: str, options: ReadOptions) -> Ite
     with reading_as("DOCX", name):
         package, main = _opened(stream, name)
         body = _Body(Styles(package, main), name)
+        body.addresses = _addresses(package, main)
         lines = body.whole(package.children(main, "body"))
         for notes in ("footnotes", "endnotes"):
             if part := package.related(main, notes):
+                body.addresses = _addresses(package, part)
                 for note in package.children(part, notes):
-                    lines += _omitted(body.story(note), "a footnote")
+                    mark = Mark(0, 0, "text", f"{local_name(note)}:{attribute(note, 'id')}")
+                    lines += _omitted(body.story(note), "a footnote", mark)
     blocks = [block for block, _ in blocks_of(lines, keep_lines=options.split == "lines")]
-    yield record_of_blocks(without_references(blocks), name, options)
+    yield record_of_blocks(with_marks(without_references(blocks), body.marked), name, options)
 
 
 def trace_docx(data: bytes, name: str, options: ReadOptions) -> Traced:
@@ -76,9 +80,22 @@ def _opened(stream: BinaryIO, name: str) -> tuple[Package, str]:
     return package, package.main_part("word/document.xml")
 
 
+def _addresses(package: Package, part: str) -> dict[str, str]:
+    listing = relationships_of(part)
+    links = package.children(listing, "Relationships") if listing in package else ()
+    return {
+        link.get("Id"): link.get("Target", "")
+        for link in links
+        if link.get("Type", "").endswith("/hyperlink")
+    }
+
+
 class _Body:
     def __init__(self, styles: Styles, name: str, traces: bool = False) -> None:
         self._styles, self._name, self._traces = styles, name, traces
+        self.addresses: dict[str, str] = {}
+        """Of the links in the part that is being read."""
+        self.marked: list[Marked] = []
 
     def whole(self, elements: Iterable[Element]) -> list[Line]:
         """Some forms and leaflets put the whole text in a table's cells or in text boxes."""
@@ -89,7 +106,7 @@ class _Body:
 
     def story(self, elements: Iterable[Element]) -> list[Line]:
         """The body, a cell, a text box or a note."""
-        paragraphs = ParagraphReader(self._styles, self._traces)
+        paragraphs = ParagraphReader(self._styles, self.addresses, self.marked, self._traces)
         return [*self._lines(elements, paragraphs), *paragraphs.finish()]
 
     def _lines(self, elements: Iterable[Element], paragraphs: ParagraphReader) -> Iterator[Line]:
@@ -105,7 +122,9 @@ class _Body:
                 message = "left out an embedded file; open and save the document in Word first"
                 warnings.warn(f"{self._name}: {message}", SegueWarning, stacklevel=1)
             elif name == "sdt" and (reason := _why_generated(element)):
-                yield from _omitted(self.story(shown_children(element)), reason)
+                lines = self.story(shown_children(element))
+                for entry in [[line] for line in lines] if reason == "a reference" else [lines]:
+                    yield from _omitted(entry, reason)
             elif name not in ("del", "moveFrom"):
                 yield from self._lines(shown_children(element), paragraphs)
 
@@ -183,6 +202,6 @@ def _text_of(lines: list[Line]) -> str:
     return " ".join(line.block.text.replace("\n", " ") for line in lines).strip()
 
 
-def _omitted(lines: list[Line], reason: str) -> list[Line]:
+def _omitted(lines: list[Line], reason: str, *marks: Mark) -> list[Line]:
     text = _text_of(lines)
-    return [Line(Block(text, Kind.OMITTED, reason=reason))] if text else []
+    return [Line(Block(text, Kind.OMITTED, reason=reason, marks=marks))] if text else []
