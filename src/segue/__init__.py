@@ -10,7 +10,7 @@ from segue.core.errors import SegueError, SegueWarning
 from segue.version import __version__
 
 if TYPE_CHECKING:
-    from segue.api import Model, explain, load, order, score, train
+    from segue.api import Model, explain, indices, load, order, score, train
 
 __all__ = [
     "Model",
@@ -18,6 +18,7 @@ __all__ = [
     "SegueWarning",
     "__version__",
     "explain",
+    "indices",
     "load",
     "order",
     "score",

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
+from segue.cohesion.rows import indices
 from segue.core.results import Explanation, Ordering, Score
 from segue.model import Model, load
 from segue.reading.record import Asked, Markup, Text
 from segue.training import train
 
-__all__ = ["Model", "explain", "load", "order", "score", "train"]
+__all__ = ["Model", "explain", "indices", "load", "order", "score", "train"]
 
 
 @cache

@@ -23,13 +23,13 @@ class RowTask:
     """Such as a model's `score_records`."""
     keep: tuple[str, ...] = ()
     """Fields of the input to carry into the rows."""
-    result: type = Score
-    """What the verb returns, whose keys no kept field may take."""
+    result: type | tuple[str, ...] = Score
+    """What the verb returns, or the keys of its rows. No kept field may take one of those."""
 
     def __call__(self, batch: Sequence[Record | BadRecord]) -> list[Row]:
-        rows = [as_row(result) for result in isolated(self.verb, batch)]
+        rows = [r if isinstance(r, dict) else as_row(r) for r in isolated(self.verb, batch)]
         for row, record in zip(rows, batch, strict=True):
-            if "language" in self.keep:
+            if "language" in self.keep and "language" in self._own_keys:
                 row[DETECTED_LANGUAGE] = row.pop("language", None)
             if isinstance(record, Record):
                 row |= {key: find_field(record.fields, name) for name, key in self.kept.items()}
@@ -41,7 +41,7 @@ class RowTask:
 
         Corpora often have a `language` of their own. That keeps its key, and the result's yields.
         """
-        reserved = {"error", *(field.name for field in fields(self.result))} - {"language"}
+        reserved = {"error", *self._own_keys} - {"language"}
         keys = {name: name for name in self.keep}
         for name in filter(reserved.__contains__, list(keys)):
             key = f"input_{name}"
@@ -49,6 +49,11 @@ class RowTask:
                 key = f"input_{key}"
             keys[name] = key
         return keys
+
+    @cached_property
+    def _own_keys(self) -> tuple[str, ...]:
+        own = self.result
+        return own if isinstance(own, tuple) else tuple(field.name for field in fields(own))
 
 
 def as_row(result: Any) -> Row:

@@ -75,18 +75,8 @@ class ScoreOutput:
         from segue.reporting.scores import write_rows
 
         with self.session.writing(self.output) as out:
-            rows = started(self._noting_empty_fields(rows))
+            rows = started(self.session.noting_empty_fields(rows, self.kept))
             write_rows(rows, self.format, list(self.kept.values()), out)
-
-    def _noting_empty_fields(self, rows: Iterable[Row]) -> Iterator[Row]:
-        """A kept field that is null in every row is most likely misspelt."""
-        empty, any_scored = list(self.kept), False
-        for row in rows:
-            any_scored = any_scored or "error" not in row
-            empty = [name for name in empty if row.get(self.kept[name]) is None]
-            yield row
-        for name in empty if any_scored else ():
-            self.session.warn(f"--keep {name}: no record has such a field")
 
     def from_ray(self, job: "Job", inputs: list[str], address: str | None) -> None:
         from segue.integrations.ray_engine import check_shard_folder, connected

@@ -73,6 +73,18 @@ class Session:
         for message in row.get("warnings", ()):
             self._hold(row["id"], message)
 
+    def noting_empty_fields(
+        self, rows: Iterable[dict[str, Any]], kept: dict[str, str]
+    ) -> Iterator[dict[str, Any]]:
+        """A kept field that is null in every row is most likely misspelt."""
+        empty, any_scored = list(kept), False
+        for row in rows:
+            any_scored = any_scored or "error" not in row
+            empty = [name for name in empty if row.get(kept[name]) is None]
+            yield row
+        for name in empty if any_scored else ():
+            self.warn(f"--keep {name}: no record has such a field")
+
     def warn(self, message: str, level: str = "warning") -> None:
         if message in self._said:
             return

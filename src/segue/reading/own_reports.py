@@ -10,6 +10,8 @@ _STARTS = (
     rb"<!doctype html>\n(?s:.*)&#183; Segue</title>",
     rb"id,score,[\w,]+,reason,error,signature(,cause)?(,aspects,language)?\n",
     rb'\{"id":.*"n_sentences":.*"signature": "model:[^"]*"(\}|, "(warnings|sentences)":)',
+    rb"id,n_words,n_sentences,n_paragraphs,lemma_ttr,",
+    rb'\{"id": [^{]*"n_paragraphs": \w+, "lemma_ttr":',
     rb"score +band +sentences +id\n",
     rb".+: [01]\.\d{3}, (coherent|uneven|disjointed)\n\n +1 ",
 )

@@ -1,6 +1,6 @@
 """Rows of scores as CSV or Parquet, whose columns are fixed before the first row comes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any, BinaryIO, TextIO
 
@@ -22,7 +22,9 @@ def write_rows(rows: Iterable[Row], format: str, kept: Sequence[str], out: TextI
     elif format == "csv":
         write_csv(rows, columns_with(kept), out)
     elif format == "parquet":
-        _write_parquet(rows, columns_with(kept), out.buffer)
+        write_parquet(
+            rows, columns_with(kept), {"score": "float64", "n_sentences": "int64"}, out.buffer
+        )
     else:
         write_scores(rows, out, kept)
 
@@ -38,11 +40,12 @@ def parquet_library() -> Any:
     return pyarrow
 
 
-def _write_parquet(rows: Iterable[Row], columns: list[str], file: BinaryIO) -> None:
-    """Ids and kept fields are written as text, since their types may differ from row to row."""
+def write_parquet(
+    rows: Iterable[Row], columns: Sequence[str], numbers: Mapping[str, str], file: BinaryIO
+) -> None:
+    """`numbers` gives some columns a type. The rest are text: an id's type may differ by row."""
     arrow = parquet_library()
-    numbers = {"score": arrow.float64(), "n_sentences": arrow.int64()}
-    schema = arrow.schema([(name, numbers.get(name, arrow.string())) for name in columns])
+    schema = arrow.schema([(name, numbers.get(name, "string")) for name in columns])
     rows = iter(rows)
     with arrow.parquet.ParquetWriter(file, schema) as writer:
         while group := list(islice(rows, _ROWS_A_GROUP)):

@@ -16,6 +16,7 @@ from segue.signals.representation import Representation
 
 GRAPH_REACH = 50
 """The entity graph's edges span at most this many sentences, so that long texts stay linear."""
+_TABLED_SENTENCES = 500  # up to here, one product of all pairs is quicker than many small ones
 _WORD = re.compile(r"[^\W\d_]+")
 
 PairValues = Callable[[Ints], Floats]
@@ -83,4 +84,7 @@ def words_of(text: str) -> Sequence[str]:
 
 
 def _dot_products(rows: csr_array) -> PairValues:
+    if rows.shape[0] <= _TABLED_SENTENCES:
+        table = (rows @ rows.T).toarray().astype(float)
+        return lambda pairs: table[pairs[:, 0], pairs[:, 1]]
     return lambda pairs: rows[pairs[:, 0]].multiply(rows[pairs[:, 1]]).sum(axis=1).astype(float)
