@@ -1,4 +1,4 @@
-"""Runs every command of docs/guides/tasks.md as it stands there."""
+"""Runs every command of docs/guides/getting-started.md as it stands there."""
 
 import json
 import re
@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-PAGE = (ROOT / "docs" / "guides" / "tasks.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs" / "guides" / "getting-started.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture
