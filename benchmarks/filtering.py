@@ -17,6 +17,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from xopen import xopen
 
 from benchmarks.common import print_table
 
@@ -26,7 +27,7 @@ VERBS = ("closed", "opened", "failed", "changed", "returned", "waited", "grew")
 
 
 def write_records(file: Path, count: int) -> None:
-    with file.open("w") as lines:
+    with xopen(file, "w") as lines:
         for n in range(count):
             pair = [f"The {NOUNS[n % 9]} {VERBS[n % 7]} in {n}.", f"Then it {VERBS[n % 5]}."]
             lines.write(json.dumps({"id": n, "sentences": pair}) + "\n")
@@ -51,35 +52,43 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="fast")
     parser.add_argument("--records", type=int, default=1_000_000)
-    parser.add_argument("--compared", type=int, default=50_000, help="records for both commands")
+    parser.add_argument(
+        "--compared", type=int, default=50_000, help="records for each of the commands compared"
+    )
     given = parser.parse_args()
     with TemporaryDirectory() as name:
         folder, model = Path(name), ["--model", given.model]
-        write_records(folder / "few.jsonl", given.compared)
-        write_records(folder / "all.jsonl", given.records)
-        few, everything = (f"{folder}/{size}.jsonl" for size in ("few", "all"))
-        to = ["--keep-share", "0.5", "-o", f"{folder}/kept", "--dropped", f"{folder}/dropped"]
+        few, packed, everything = (
+            f"{folder}/{n}" for n in ("a.jsonl", "a.jsonl.zst", "b.jsonl.zst")
+        )
+        for file in (few, packed, everything):
+            write_records(Path(file), given.records if file == everything else given.compared)
+        to, plain_to, packed_to = (
+            ["--keep-share", "0.5", "-o", f"{folder}/kept{n}", "--dropped", f"{folder}/dropped{n}"]
+            for n in ("", 1, 2)
+        )
         journal = folder / ".kept.resume" / "scores"
 
-        def is_well_under_way() -> bool:  # an entry has about 45 bytes
+        def is_well_under_way() -> bool:  # an entry has about 55 bytes
             return journal.exists() and journal.stat().st_size > 20 * given.records
 
         compared = {
             "`score`, to standard output": ["score", few, *model, "-f", "jsonl"],
-            "`filter`": ["filter", few, *model, *to],
+            "`filter`": ["filter", few, *model, *plain_to],
+            "`filter`, zstd": ["filter", packed, *model, *packed_to],
         }
         with ThreadPoolExecutor() as threads:  # side by side, so that both meet the same noise
             runs = dict(zip(compared, threads.map(measured, compared.values()), strict=True))
-        runs["`filter`, until killed"] = measured(
+        runs["`filter`, zstd, until killed"] = measured(
             ["filter", everything, *model, *to], is_well_under_way
         )
         done = journal.read_bytes().count(b"\n")
-        runs["`filter --resume`"] = measured(["filter", everything, *model, *to, "--resume"])
+        runs["`filter --resume`, zstd"] = measured(["filter", everything, *model, *to, "--resume"])
         times = np.zeros(given.records, dtype=int)
         for side in ("kept", "dropped"):
-            with (folder / side / "all.jsonl").open() as lines:
+            with xopen(folder / side / "b.jsonl.zst") as lines:
                 np.add.at(times, [json.loads(line)["id"] for line in lines], 1)
-    counts = (given.compared, given.compared, done, given.records - done)
+    counts = (*[given.compared] * 3, done, given.records - done)
     print_table(
         ["command", "records scored", "CPU s", "peak MB"],
         (
@@ -87,8 +96,9 @@ def main() -> None:
             for (command, (seconds, peak)), count in zip(runs.items(), counts, strict=True)
         ),
     )
-    scoring, filtering, *_ = (seconds for seconds, _ in runs.values())
+    scoring, filtering, unpacking, *_ = (seconds for seconds, _ in runs.values())
     print(f"\n`filter` runs at {scoring / filtering:.0%} of `score`'s rate.")
+    print(f"On zstd it runs at {filtering / unpacking:.0%} of its rate on plain JSON Lines.")
     print(f"{(times == 1).sum():,} of {given.records:,} records came out exactly once.")
     sys.exit(bool((times != 1).any()))
 

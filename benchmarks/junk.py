@@ -1,13 +1,12 @@
-"""The percent of junk, and of real text, that `fast` drops, beside datatrove's filters.
+"""The percent of English junk and real text that `segue filter` drops, beside datatrove's filters.
 
 python -m benchmarks.junk --data DIR [--dev] [--count N]
 
-A text with no score counts as dropped. Tune with --dev only, which leaves out web/, chat/ and
-the other filters.
+Tune with --dev only, which leaves out web/, chat/ and the other filters.
 """
 
-import warnings
 from collections.abc import Iterator, Sequence
+from itertools import starmap
 from pathlib import Path
 
 import numpy as np
@@ -15,15 +14,17 @@ from numpy.typing import NDArray
 
 import segue
 from benchmarks.common import arguments, print_table
-from benchmarks.gaming import read_lines, rewards
-from recipes.fast.__main__ import THRESHOLD
+from benchmarks.gaming import read_lines
 from recipes.fast.junk import JunkMaker
 from recipes.fast.texts import Corpus, Text, read_corpus
 from segue.annotation.annotator import segment
+from segue.batch.isolation import in_batches
+from segue.core.results import UNEVEN_FROM
+from segue.filtering.deciding import Rule
+from segue.filtering.judging import judge_records
 from segue.languages import ENGLISH
 from segue.reading.record import Record
 
-REAL, KEPT = "real texts of the prose", 0.95
 STRONGEST = ("gpt-4o-2024-05-13", "claude-3-opus-20240229")
 MADE = {
     "words shuffled within sentences": "shuffled",
@@ -88,29 +89,43 @@ def dropped_by_peers(texts: Sequence[str]) -> list[NDArray[np.bool_]]:
     ]
 
 
+def dropped(texts: Sequence[str]) -> tuple[NDArray[np.bool_], NDArray[np.bool_], list[str]]:
+    """By default, and with `--min-score 0.4`; and the reasons for the first."""
+    model, batches = segue.load("fast"), in_batches(Record(text=text) for text in texts)
+    judged = [own for batch in batches for own in judge_records(model, batch)]
+    default, plain = (
+        [Rule(UNEVEN_FROM, drops_only_junk=only).fate(own, UNEVEN_FROM) for own in judged]
+        for only in (True, False)
+    )
+    lost = (np.array([not is_kept for is_kept, _ in fates]) for fates in (default, plain))
+    return *lost, [reason for is_kept, reason in default if not is_kept]
+
+
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--dev", action="store_true", help="use the development splits")
-    parser.add_argument("--count", type=int, default=200, help="texts of each kind of junk")
+    parser.add_argument("--count", type=int, default=100, help="texts of each kind of junk")
     given = parser.parse_args()
-    warnings.simplefilter("ignore", segue.SegueWarning)
     corpus = read_corpus(given.data, "dev" if given.dev else "test")
-    sets = {REAL: [text.source for own in corpus.files.values() for text in own]}
-    sets |= made_sets(corpus, given.count)
+    real = {f"real: {name}": [text.source for text in own] for name, own in corpus.files.items()}
+    sets = dict(made_sets(corpus, given.count))
     sets |= {} if given.dev else measured_sets(given.data, given.count)
-    model = segue.load("fast")
-    scores = {name: rewards(model, texts) for name, texts in sets.items()}
-    cut = np.quantile(scores[REAL], 1 - KEPT)
-    header = ["percent dropped", "texts", f"`fast` at {THRESHOLD}", f"at {cut:.2f}"]
-    header += [] if given.dev else ["Gopher", "+ `fast`", "FineWeb", "+ `fast`"]
 
-    def row(name: str) -> list[object]:
-        dropped = [scores[name] < THRESHOLD, scores[name] < cut]
-        for by_peer in () if given.dev else dropped_by_peers(sets[name]):
-            dropped += [by_peer, by_peer | dropped[0]]
-        return [name, f"{len(sets[name]):,}", *(f"{100 * own.mean():.1f}" for own in dropped)]
+    def row(name: str, texts: list[str]) -> list[object]:
+        default, plain, reasons = dropped(texts)
+        peers = [] if given.dev or name in real else dropped_by_peers(texts)
+        shares = [f"{100 * own.mean():.1f}" for own in (default, plain, *peers)]
+        return [name, len(texts), max(reasons, key=reasons.count, default=""), *shares]
 
-    print_table(header, map(row, sets))
+    header = [
+        "percent dropped",
+        "texts",
+        "commonest reason",
+        "by default",
+        f"`--min-score {UNEVEN_FROM}`",
+    ]
+    header += [] if given.dev else ["Gopher", "FineWeb"]
+    print_table(header, starmap(row, (real | sets).items()))
 
 
 if __name__ == "__main__":

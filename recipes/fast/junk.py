@@ -11,7 +11,8 @@ from recipes.fast.texts import Corpus, Text, some_length
 from segue.core.lazy import cached_property
 from segue.languages import ENGLISH
 
-_WORD = re.compile(r"[A-Za-z][\w'’-]*")
+_WORD = re.compile(r"[^\W\d_][\w\u064b-\u0670\u0900-\u0963\u200c'’-]*")
+_STOPS = ".!?。！？؟।"
 _IN_LINES = ("teasers", "headlines", "menu", "page")
 _FEWEST_WORKS = 30
 _BABBLE_TEXTS = 600
@@ -97,9 +98,13 @@ class JunkMaker:
 
     def shuffled(self) -> list[str]:
         """Words are shuffled within sentences. Half of the texts keep their capitals and stops."""
-        if self.rng.random() < 0.5:
-            return [" ".join(self._mixed(sentence.split())) for sentence in self._passage()]
-        return [_rewritten(sentence, self._mixed) for sentence in self._passage()]
+        keeps_looks = self.rng.random() >= 0.5
+        return [self.shuffled_words(sentence, keeps_looks) for sentence in self._passage()]
+
+    def shuffled_words(self, sentence: str, keeps_looks: bool = True) -> str:
+        if keeps_looks:
+            return _rewritten(sentence, self._mixed)
+        return " ".join(self._mixed(sentence.split()))
 
     def salad(self) -> list[str]:
         """The words of one text, or of several, are drawn at random into sentences."""
@@ -188,5 +193,6 @@ def _content_words(text: str) -> list[str]:
 
 def _rewritten(sentence: str, change: Callable[[list[str]], list[str]]) -> str:
     """Changes the words, and keeps the look of a sentence: a capital first, and a stop last."""
-    body = " ".join(change((sentence[:1].lower() + sentence[1:]).rstrip(".!?").split()))
-    return f"{body[:1].upper()}{body[1:].rstrip(',;:')}."
+    body = " ".join(change((sentence[:1].lower() + sentence[1:]).rstrip(_STOPS).split()))
+    stop = sentence[-1] if sentence.endswith(tuple(_STOPS)) else "."
+    return f"{body[:1].upper()}{body[1:].rstrip(',;:')}{stop}"

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import groupby
@@ -12,8 +13,10 @@ import numpy as np
 from numpy.random import Generator
 
 from recipes.prose import Split
-from segue.annotation.annotator import segment
-from segue.languages import ENGLISH
+from segue.annotation.sentences import split_blocks
+from segue.core.blocks import Kind
+from segue.languages import language_of
+from segue.reading.markup import blocks_of
 from segue.reading.record import Record
 
 
@@ -89,14 +92,32 @@ def read_corpus(data: Path, split: Split) -> Corpus:
     )
 
 
-def _texts(path: Path, split: Split, data: Path) -> Iterator[Text]:
+def read_world(data: Path, split: Split) -> dict[str, Corpus]:
+    """For each language of `prose-world/`, with a file for each of its sources."""
+    world = {}
+    for path in sorted(data.glob("prose-world/*.jsonl.gz")):
+        code, files = path.name.partition(".")[0], defaultdict(list)
+        for text in _texts(path, split, data, code):
+            files[text.id.partition(":")[0]].append(text)
+        world[code] = Corpus(files)
+    return world
+
+
+def sentences_of(text: str, code: str = "en") -> list[str]:
+    """As they are read, in a language that is known."""
+    record = Record(text=text)
+    blocks = [block for block in blocks_of(record) if block.kind != Kind.OMITTED]
+    return [own.text for own in split_blocks(blocks, text, language_of(code), False)]
+
+
+def _texts(path: Path, split: Split, data: Path, code: str = "en") -> Iterator[Text]:
     listed = _listed_splits(data)
     with gzip.open(path, "rt", encoding="utf-8") as lines:
         for record in map(json.loads, lines):
             text = Text(record["id"], record["text"], [])
             name = text.id.partition("#")[0]
             if record.get("split", listed.get(text.work, listed.get(name, "train"))) == split:
-                text.sentences.extend(segment(Record(text=text.source), ENGLISH).texts)
+                text.sentences.extend(sentences_of(text.source, code))
                 if len(text.sentences) >= 2:
                     yield text
 

@@ -11,6 +11,7 @@ import segue
 from segue.integrations.datatrove import CoherenceFilter
 from tests import texts
 from tests.batch import corpus
+from tests.world_texts import BRIDGE
 
 GIVEN = {
     "study": " ".join(texts.STUDY),
@@ -49,6 +50,13 @@ def test_parquet_takes_scored_and_unscored_documents_in_any_order(tmp_path, name
     [path] = tmp_path.iterdir()
     rows = {row["id"]: row["metadata"] for row in parquet.read_table(path).to_pylist()}
     expected = pytest.approx(step.model.score(GIVEN["study"]).score)
-    assert rows["study"] == {"coherence": expected, "coherence_reason": ""}
+    assert rows["study"] == {"coherence": expected, "coherence_reason": "", "coherence_junk": ""}
     assert math.isnan(rows["line"]["coherence"])
     assert rows["line"]["coherence_reason"] == "one sentence has no links to judge"
+
+
+def test_prose_in_another_language_is_kept_unless_other_languages_are_named():
+    french, loop = Document(" ".join(BRIDGE["fr"]), "a"), Document(f"{BRIDGE['fr'][0]} " * 8, "b")
+    assert CoherenceFilter().filter_batch([french, loop]) == [True, (False, "low_coherence")]
+    assert loop.metadata["coherence_junk"] == "loop"
+    assert CoherenceFilter(languages=["en"]).filter(french) == (False, "unwanted_language")

@@ -15,8 +15,6 @@ if TYPE_CHECKING:
     from segue.filtering.deciding import Judge
     from segue.model import Model
 
-MIN_SCORE = 0.4
-
 
 class Fate(StrEnum):
     drop = "drop"
@@ -43,11 +41,17 @@ def filter(
     min_score: Annotated[
         float | None,
         Option(
-            min=0, max=1, metavar="X", help=f"Keep what scores X or more; {MIN_SCORE} by default."
+            min=0,
+            max=1,
+            metavar="X",
+            help="Keep what scores X or more. By default, junk below 0.4 is dropped.",
         ),
     ] = None,
     keep_share: Annotated[
         float | None, Option(min=0, max=1, metavar="X", help="Or keep this share of the records.")
+    ] = None,
+    languages: Annotated[
+        str | None, Option(metavar="CODES", help="Keep only these languages, as in en,fr.")
     ] = None,
     unscored: Annotated[
         Fate, Option(help="For a text that gets no score, such as one of a single sentence.")
@@ -80,9 +84,11 @@ def filter(
 ) -> None:
     """Keep the records of a corpus that hang together, whole and in their own format."""
     with session() as current:
+        from segue.core.results import UNEVEN_FROM
         from segue.filtering.corpus import Corpus
         from segue.filtering.deciding import FAILED, Rule
         from segue.filtering.folders import Folders
+        from segue.filtering.judging import language_codes
         from segue.filtering.scoring import on_this_machine
         from segue.filtering.sieve import Sieve
         from segue.reporting.filtering import write_summary
@@ -93,8 +99,15 @@ def filter(
             raise SetupError("--confirm-min-score needs --confirm to name a model")
         if not (output or dry_run):
             raise SetupError("name a folder for the kept records with --output, or try --dry-run")
-        least = MIN_SCORE if min_score is None else min_score
-        rule = Rule(least, keep_share, unscored == Fate.keep, band, confirm_min_score)
+        rule = Rule(
+            UNEVEN_FROM if min_score is None else min_score,
+            keep_share,
+            unscored == Fate.keep,
+            band,
+            confirm_min_score,
+            drops_only_junk=(model, min_score, keep_share, confirm) == ("fast", None, None, None),
+            languages=language_codes((languages or "").replace(",", " ").split()),
+        )
         corpus = Corpus.find(paths, reading.for_readers())
         folders = Folders(output, dropped, overwrite) if output and not dry_run else None
         if folders:
@@ -121,7 +134,8 @@ def filter(
 def _judge(model: "Model", reading: opt.InputOptions) -> "Judge":
     from segue.batch.rows import RowTask
     from segue.filtering.deciding import Judge
+    from segue.filtering.judging import judge_records
     from segue.reading.record import Record
 
     signature = model.signature(Record(text="", split=reading.split.value))
-    return Judge(model.name, signature, RowTask(model.score_records))
+    return Judge(model.name, signature, RowTask(partial(judge_records, model)))

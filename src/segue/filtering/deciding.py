@@ -9,12 +9,14 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from segue.batch.rows import RowTask
+from segue.core.document import Refusal
 from segue.core.errors import SetupError
 from segue.filtering.corpus import Parts
+from segue.filtering.judging import Judged
 from segue.filtering.scoring import Scoring
 from segue.filtering.verdicts import Scored, Verdict
 
-FAILED = "error"
+FAILED, NO_SCORE, UNWANTED = "error", "no score", "language not asked for"
 _STEPS = 100_000
 """A cut that is found from a share is a multiple of one over this."""
 
@@ -35,6 +37,31 @@ class Rule:
     """A second model decides the records that score within this of the cut."""
     confirm_min_score: float | None = None
     """By default, `min_score`."""
+    drops_only_junk: bool = False
+    """Whether a record below the cut stays if the checks find no junk in it."""
+    languages: tuple[str, ...] = ()
+    """The only ones to keep, if any are named."""
+
+    def goes_by_score(self, record: Scored | Judged) -> bool:
+        return record.score is not None and not self._is_unwanted(record)
+
+    def fate(self, record: Scored | Judged, cut: float) -> tuple[bool, str]:
+        """Whether it is kept, and why."""
+        if self._is_unwanted(record):
+            return False, UNWANTED
+        if record.score is not None and record.score >= cut:
+            return True, "made the cut"
+        if record.junk:
+            return False, record.junk
+        if record.score is not None:
+            is_spared = self.drops_only_junk and record.junk is not None
+            return is_spared, "below the cut, but no junk" if is_spared else "below the cut"
+        if record.reason == Refusal.OTHER_LANGUAGE:
+            return True, "prose in another language"
+        return self.keeps_unscored, NO_SCORE
+
+    def _is_unwanted(self, record: Scored | Judged) -> bool:
+        return bool(self.languages) and record.language not in (*self.languages, None)
 
 
 @dataclass(frozen=True)
@@ -49,24 +76,17 @@ class Verdicts:
     second_cut: float | None = None
 
     def __iter__(self) -> Iterator[Verdict]:
-        for (file, number, score, why, has_failed), second in _paired(
-            self.scores, self.second_scores
-        ):
-            if has_failed:
-                fate = False, FAILED, why or ""
-            elif score is None:
-                fate = self.rule.keeps_unscored, "no score", why or ""
+        for each, second in _paired(self.scores, self.second_scores):
+            if each.has_failed:
+                is_kept, reason, detail = False, FAILED, each.reason
             elif second is not None and self.second_cut is not None:
-                is_kept = second >= self.second_cut
+                is_kept, detail = second >= self.second_cut, f"{second:.3f}"
                 word = "confirmed" if is_kept else "rejected"
-                fate = is_kept, f"near the cut, {word} by {self.second_name}", f"{second:.3f}"
+                reason = f"near the cut, {word} by {self.second_name}"
             else:
-                fate = (
-                    score >= self.cut,
-                    "made the cut" if score >= self.cut else "below the cut",
-                    "",
-                )
-            yield Verdict(file, number, score, *fate)
+                is_kept, reason = self.rule.fate(each, self.cut)
+                detail = each.reason if reason == NO_SCORE else None
+            yield Verdict(*each[:3], is_kept, reason, detail or "", each.language)
 
 
 def decide(
@@ -82,20 +102,21 @@ def decide(
         counts, wanted = _no_counts(), 0.0
         for each in scores:
             wanted += rule.keep_share
-            if each.score is not None:
+            if each.score is not None and rule.goes_by_score(each):
                 counts[int(each.score * _STEPS)] += 1
-            elif rule.keeps_unscored and not each.has_failed:
-                wanted -= 1
+            elif not each.has_failed:
+                wanted -= rule.fate(each, cut)[0]
         cut = _cut_that_keeps(wanted, counts)
     if second is None:
         return Verdicts(rule, scores, cut)
 
-    near = (s for s in scores if s.score is not None and abs(s.score - cut) <= rule.band)
+    near = (s for s in scores if rule.goes_by_score(s) and abs((s.score or 0) - cut) <= rule.band)
     doubtful = (
         (file, array("q", (each.number for each in group)))
         for file, group in groupby(near, attrgetter("file"))
     )
-    asked = hashlib.sha256(repr((second.signature, cut, rule.band)).encode()).hexdigest()[:16]
+    question = second.signature, cut, rule.band, rule.languages
+    asked = hashlib.sha256(repr(question).encode()).hexdigest()[:16]
     second_scores = scoring.scores(f"near-{asked}", second.task, doubtful)
     second_cut = cut if rule.confirm_min_score is None else rule.confirm_min_score
     if rule.keep_share is not None:  # it keeps as many of them as the first model would have

@@ -54,7 +54,8 @@ class Scoring:
         if "error" in row or "warnings" in row:
             self.watch(row | {"id": f"{self.corpus.files[file]}:{number}"})
         reason = row.get("error") or row.get("reason")
-        return Scored(file, number, row.get("score"), reason, "error" in row)
+        found = row.get("language"), row.get("junk")
+        return Scored(file, number, row.get("score"), reason, "error" in row, *found)
 
 
 def _after(last: Scored, parts: Parts) -> Iterator[tuple[int, Sequence[int]]]:

@@ -1,12 +1,12 @@
-"""Counts by reason, a histogram, and the texts nearest to the cut."""
+"""Counts by reason and by language, a histogram, and the texts nearest to the cut."""
 
 import heapq
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from segue.filtering.corpus import Corpus
-from segue.filtering.deciding import FAILED, Verdicts
+from segue.filtering.deciding import NO_SCORE, Verdicts
 from segue.filtering.verdicts import Verdict
 from segue.reading.record import Record
 
@@ -18,6 +18,7 @@ _MOST_REASONS = 20
 class Tally:
     def __init__(self) -> None:
         self._reasons: Counter[tuple[bool, str]] = Counter()
+        self._languages: dict[str, list[int]] = defaultdict(lambda: [0, 0])
         self._bins = [0] * BINS
 
     def counted(self, verdicts: Iterable[Verdict]) -> Iterator[Verdict]:
@@ -25,10 +26,11 @@ class Tally:
             key = verdict.is_kept, verdict.reason
             if verdict.score is not None:
                 self._bins[min(int(verdict.score * BINS), BINS - 1)] += 1
-            elif verdict.reason != FAILED:
+            elif verdict.reason == NO_SCORE:
                 exact = verdict.is_kept, f"{verdict.reason}: {verdict.detail}"
                 key = exact if exact in self._reasons or len(self._reasons) < _MOST_REASONS else key
             self._reasons[key] += 1
+            self._languages[verdict.language or "none"][not verdict.is_kept] += 1
             yield verdict
 
     def summary(self, verdicts: Verdicts, signatures: list[str]) -> Summary:
@@ -38,6 +40,12 @@ class Tally:
         return {
             "kept": side(True),
             "dropped": side(False),
+            "languages": {
+                code: {"kept": kept, "dropped": dropped}
+                for code, (kept, dropped) in sorted(
+                    self._languages.items(), key=lambda p: -sum(p[1])
+                )
+            },
             "cut": verdicts.cut,
             "confirm_cut": verdicts.second_cut,
             "histogram": self._bins,

@@ -17,6 +17,9 @@ class Scored(NamedTuple):
     reason: str | None
     """Why there is no score."""
     has_failed: bool
+    language: str | None = None
+    junk: str | None = None
+    """Its kind. Empty if the checks found none, and None if they did not judge it."""
 
 
 class Verdict(NamedTuple):
@@ -28,6 +31,7 @@ class Verdict(NamedTuple):
     reason: str
     """One of a few, by which records are counted."""
     detail: str = ""
+    language: str | None = None
 
     @property
     def added_fields(self) -> dict[str, float | str | None]:

@@ -61,6 +61,11 @@ def detect_language(text: str, expected: str = "en", *, insist: bool = False) ->
     return None if best == _NOT_A_LANGUAGE else best
 
 
+def known_codes() -> list[str]:
+    """All that `detect_language` can give."""
+    return sorted(set(_identifier().labels) - {*_DIALECTS, _NOT_A_LANGUAGE})
+
+
 def _sample(text: str) -> str:
     size = _SAMPLE_CHARACTERS
     if len(text) <= 3 * size:

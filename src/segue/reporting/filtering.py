@@ -22,6 +22,13 @@ def write_summary(summary: dict[str, Any], out: TextIO) -> None:
         counts += [(f"  {reason}", count) for reason, count in summary[side].items()]
     rows = [(name, f"{count:,}", _share(count, total)) for name, count in [*counts, ("all", total)]]
     write_table(["in the sample" if "kept_texts" in summary else "", "records", "share"], rows, out)
+    if summary["languages"].keys() - {"en", "none"}:
+        rows = [
+            (code, f"{sum(own.values()):,}", _share(own["kept"], sum(own.values())))
+            for code, own in summary["languages"].items()
+        ]
+        out.write("\n")
+        write_table(["language", "records", "kept"], rows, out)
     second = summary["confirm_cut"]
     out.write(f"\ncut at {summary['cut']:g}")
     out.write("\n" if second is None else f", and at {second:g} for the second model\n")

@@ -1,0 +1,1 @@
+"""How the checks for junk of `segue filter` are trained."""
