@@ -43,6 +43,12 @@ def test_a_kept_field_never_replaces_an_index(cli, essays):
     assert "--keep language: no record has such a field" in result.stderr
 
 
+def test_a_grid_file_is_refused(cli, tmp_path):
+    (tmp_path / "a.grid").write_text("dog S - O\ncat - S -\n")
+    [row] = cli("indices", tmp_path / "a.grid", "--format", "jsonl").rows
+    assert "holds no text" in row["error"]
+
+
 def test_workers_give_the_same_rows(cli, essays):
     assert cli("indices", essays, "--jobs", 2).stdout == cli("indices", essays).stdout
 

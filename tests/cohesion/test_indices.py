@@ -45,7 +45,7 @@ def counts(text):
         "lexical_density_types": 9 / 12,
         "bigram_lemma_ttr": 14 / 16,
         "trigram_lemma_ttr": 1,
-        "lemma_mattr": None,
+        "lemma_mattr": 12 / 17,
         "adjacent_overlap_all_sent": (2 + 1 + 0) / (4 + 6 + 4),
         "adjacent_overlap_all_sent_div_seg": 3 / 3,
         "adjacent_overlap_binary_all_sent": 2 / 3,
@@ -148,6 +148,11 @@ def test_every_word_of_a_run_on_sentence_counts():
 def test_a_short_line_of_plain_text_counts_and_marked_headings_and_code_do_not(dogs):
     assert segue.indices(f"Two Animals\n\n{DOGS}")["n_words"] == 19
     assert segue.indices(f"# Two Animals\n\n{DOGS}\n\n```\nx = 1\n```\n") == dogs
+
+
+def test_a_given_sentence_without_words_parts_no_neighbours():
+    row = segue.indices(["The dog ran.", "* * *", "The dog slept."])
+    assert (row["n_sentences"], row["adjacent_overlap_noun_sent"]) == (2, 1)
 
 
 def test_wrapped_lines_change_nothing(dogs):

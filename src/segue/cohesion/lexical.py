@@ -33,12 +33,13 @@ def type_token_ratios(text: Lemmas) -> Values:
 
 def _moving_ratio(words: Sequence[str]) -> float | None:
     """A word is a type in each window that holds it and starts after its previous use."""
-    windows, types = max(len(words) - WINDOW + 1, 0), 0
+    width = min(WINDOW, len(words))
+    windows, types = len(words) - width + 1, 0
     previous: dict[str, int] = {}
     for at, word in enumerate(words):
-        types += max(min(at, windows - 1) - max(at - WINDOW, previous.get(word, -1)), 0)
+        types += max(min(at, windows - 1) - max(at - width, previous.get(word, -1)), 0)
         previous[word] = at
-    return ratio(types, windows * WINDOW)
+    return ratio(types, windows * width)
 
 
 def adjacent_overlap(units: Sequence[Lemmas], unit: str) -> Values:

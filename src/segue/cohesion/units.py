@@ -5,9 +5,10 @@ from dataclasses import replace
 from itertools import islice
 
 from segue.annotation.annotator import Annotator, segment
-from segue.annotation.sentences import split_blocks
+from segue.annotation.sentences import has_words, split_blocks
 from segue.core.blocks import Kind
 from segue.core.document import Document, Sentence, Token
+from segue.core.errors import SegueError
 from segue.core.limits import MAX_PARSED_WORDS
 from segue.languages import ENGLISH
 from segue.reading.markup import markup_of
@@ -35,9 +36,12 @@ def parsed(records: Sequence[Record], annotator: Annotator) -> list[Document]:
 def _segmented(record: Record) -> Document:
     """Plain text marks no headings, so a line that only looks like one is a paragraph."""
     document = segment(record, ENGLISH)
+    if any(sentence.mentions and not sentence.tokens for sentence in document.sentences):
+        raise SegueError("an entity grid holds no text, and the indices need one")
     guessed = [block.kind == Kind.HEADING and bool(block.reason) for block in document.blocks]
     if not any(guessed) or record.blocks is not None or markup_of(record) != "plain":
-        return document
+        worded = tuple(sentence for sentence in document.sentences if has_words(sentence.text))
+        return replace(document, sentences=worded)
     blocks = tuple(
         replace(block, kind=Kind.PARAGRAPH) if is_guessed else block
         for block, is_guessed in zip(document.blocks, guessed, strict=True)
