@@ -9,9 +9,9 @@ from segue.core.errors import SetupError
 EXTRAS = {
     "office": ["openpyxl>=3.1", "pypdfium2>=5", "pyspellchecker>=0.8"],
     "formats": ["pypandoc-binary>=1.17", "pysubs2>=1.8"],
-    "parquet": ["pyarrow>=17"],
+    "parquet": ["pyarrow>=21"],
     "server": ["fastapi>=0.115", "uvicorn>=0.52"],
-    "ray": ["pyarrow>=17", "ray[data]>=2.51"],
+    "ray": ["pyarrow>=21", "ray[data]>=2.51,<2.62"],
 }
 
 

@@ -61,7 +61,7 @@ def segue(
     """Tell how well a text hangs together, show where it does not, and put sentences in order.
 
     Exit status: 0 if all went well, 1 if some records failed or lint has findings,
-    2 if the command could not run.
+    2 if the command could not run, 3 if a text does not pass --fail-under.
     """
 
 

@@ -1,7 +1,6 @@
 """`segue compare`"""
 
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -10,12 +9,7 @@ from segue.cli.outputs import format_for
 from segue.cli.session import session
 from segue.core.errors import SetupError
 
-
-class CompareFormat(StrEnum):
-    table = "table"
-    jsonl = "jsonl"
-    csv = "csv"
-    html = "html"
+Format = Literal["table", "jsonl", "csv", "html"]
 
 
 def compare(
@@ -35,9 +29,7 @@ def compare(
     ] = True,
     model: opt.ModelName = "default",
     seed: opt.Seed = 0,
-    format: Annotated[
-        CompareFormat | None, opt.format_option("html is a page with a plot.")
-    ] = None,
+    format: Annotated[Format | None, opt.format_option("html is a page with a plot.")] = None,
     output: opt.Output = None,
     jobs: opt.Jobs = None,
     *,
@@ -55,7 +47,7 @@ def compare(
         from segue.reporting.comparison import write_comparison, write_comparison_csv
         from segue.reporting.formats import write_json_lines
 
-        format = format_for(output, format, CompareFormat.table)
+        format = format_for(output, format, Format)
         if len(paths) < 2 and by is None:
             raise SetupError("name two sets of texts or more, or name a record's system with --by")
         if paths.count("-") > 1:
@@ -76,11 +68,11 @@ def compare(
                 result = {"a": paths[0], "b": paths[1], **compare_two(a, b, seed)}
             signature = " ".join(gathered.signatures)
             result |= {"signature": signature, **board, "conclusion": conclusion(board)}
-            if format == CompareFormat.jsonl:
+            if format == "jsonl":
                 write_json_lines([result], out)
-            elif format == CompareFormat.csv:
+            elif format == "csv":
                 write_comparison_csv(result, out)
-            elif format == CompareFormat.html:
+            elif format == "html":
                 from segue.reporting.html.leaderboard import write_leaderboard
 
                 write_leaderboard(result, out)

@@ -1,7 +1,6 @@
 """`segue evaluate`"""
 
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
@@ -12,12 +11,7 @@ from segue.cli.session import session
 from segue.core.errors import SetupError
 
 COLUMNS = ("measure", "value", "low", "high", "against", "p_value")
-
-
-class EvaluateFormat(StrEnum):
-    table = "table"
-    jsonl = "jsonl"
-    csv = "csv"
+Format = Literal["table", "jsonl", "csv"]
 
 
 def evaluate(
@@ -39,7 +33,7 @@ def evaluate(
     n_permutations: PermutationCount = 20,
     seed: opt.Seed = 0,
     coreference: Coreference = None,
-    format: Annotated[EvaluateFormat | None, opt.format_option()] = None,
+    format: Annotated[Format | None, opt.format_option()] = None,
     output: opt.Output = None,
     *,
     ratings: RatingOptions,
@@ -57,7 +51,7 @@ def evaluate(
         from segue.reporting.evaluation import measure_rows, write_evaluation
         from segue.reporting.formats import write_csv, write_json_lines
 
-        format = format_for(output, format, EvaluateFormat.table)
+        format = format_for(output, format, Format)
         named, pairs = opt.names(tasks), ratings.pairs
         fields = JudgementFields(ratings.rating_field, ratings.cluster_field)
         asks_ratings = "ratings" in named or pairs or fields != JudgementFields()
@@ -70,7 +64,7 @@ def evaluate(
         read = current.read(paths, reading, join_grids=True)
         loaded = loading.load(model)
         if coreference:
-            loaded = Model(loaded.scorer.with_coreference(coreference))
+            loaded = Model(loaded.scorer.with_coreference(coreference), loading.language)
         rival = loading.load(against) if against else None
         with current.writing(output) as out:
             records = list(good_records(read))
@@ -78,9 +72,9 @@ def evaluate(
                 report = evaluate_ratings(loaded, rival, records, fields, preferences, seed)
             else:
                 report = evaluate_models(loaded, rival, records, protocol)
-            if format == EvaluateFormat.jsonl:
+            if format == "jsonl":
                 write_json_lines([report], out)
-            elif format == EvaluateFormat.csv:
+            elif format == "csv":
                 write_csv(measure_rows(report), COLUMNS, out)
             else:
                 write_evaluation(report, out)

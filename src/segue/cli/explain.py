@@ -1,7 +1,6 @@
 """`segue explain`"""
 
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 from segue.cli import options as opt
 from segue.cli.outputs import format_for
@@ -21,21 +20,13 @@ COLUMNS = (
     "aspects",
     "language",
 )
-
-
-class ExplainFormat(StrEnum):
-    table = "table"
-    jsonl = "jsonl"
-    csv = "csv"
-    html = "html"
+Format = Literal["table", "jsonl", "csv", "html"]
 
 
 def explain(
     paths: opt.Paths = None,
     model: opt.ModelName = "default",
-    format: Annotated[
-        ExplainFormat | None, opt.format_option("html is a report in one file.")
-    ] = None,
+    format: Annotated[Format | None, opt.format_option("html is a report in one file.")] = None,
     output: opt.Output = None,
     jobs: opt.Jobs = None,
     *,
@@ -50,18 +41,18 @@ def explain(
         from segue.reporting.formats import write_csv, write_json_lines
         from segue.reporting.html.report import ReportTask, write_report
 
-        format = format_for(output, format, ExplainFormat.table)
+        format = format_for(output, format, Format)
         records = current.read(paths, reading)
         loaded = loading.load(model)
-        is_report = format == ExplainFormat.html
+        is_report = format == "html"
         task = ReportTask(loaded) if is_report else RowTask(loaded.explain_records)
         with current.writing(output) as out:
             rows = started(current.watched(run(task, records, jobs)))
             if is_report:
                 write_report(rows, out, paths or (), current.skipped)
-            elif format == ExplainFormat.jsonl:
+            elif format == "jsonl":
                 write_json_lines(rows, out)
-            elif format == ExplainFormat.csv:
+            elif format == "csv":
                 write_csv(rows, COLUMNS, out)
             else:
                 write_explanations(rows, out)

@@ -1,8 +1,7 @@
 """`segue grid`"""
 
 from dataclasses import replace
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
@@ -12,13 +11,7 @@ from segue.cli.outputs import format_for
 from segue.cli.session import session
 from segue.core.errors import SetupError
 
-
-class GridFormat(StrEnum):
-    table = "table"
-    jsonl = "jsonl"
-    csv = "csv"
-    brown = "brown"
-    cohere = "cohere"
+Format = Literal["table", "jsonl", "csv", "brown", "cohere"]
 
 
 def grid(
@@ -29,7 +22,7 @@ def grid(
             "--model", "-m", metavar="NAME_OR_DIR", help="Draw the grid as this grid model sees it."
         ),
     ] = "grid",
-    format: Annotated[GridFormat | None, opt.format_option()] = None,
+    format: Annotated[Format | None, opt.format_option()] = None,
     output: opt.Output = None,
     features: Annotated[
         list[str] | None,
@@ -49,7 +42,7 @@ def grid(
         from segue.models.grid import GridScorer
         from segue.reporting.grids import write_grids
 
-        format = format_for(output, format, GridFormat.table)
+        format = format_for(output, format, Format)
         records = current.read(paths, reading)
         scorer = loading.load(model).scorer
         if scorer.grid_options is None:
@@ -57,7 +50,7 @@ def grid(
         loaded = GridScorer(scorer.state, scorer.name, scorer.pipeline)
         options = replace(loaded.options, **{k: v for k, v in vars(given).items() if v is not None})
         drawing = loaded.configured(options, opt.names(features))
-        if drawing.extensions and format in (GridFormat.brown, GridFormat.cohere):
+        if drawing.extensions and format in ("brown", "cohere"):
             raise SetupError(f"the {format} format holds only the entity grid, with no --features")
         with current.writing(output) as out:
-            write_grids(current.watched(drawing.grid_rows(records)), format.value, out)
+            write_grids(current.watched(drawing.grid_rows(records)), format, out)

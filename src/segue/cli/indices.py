@@ -1,8 +1,7 @@
 """`segue indices`"""
 
-from enum import StrEnum
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
@@ -11,11 +10,7 @@ from segue.cli.outputs import format_for, protect
 from segue.cli.session import session, started
 from segue.core.errors import SetupError
 
-
-class Format(StrEnum):
-    csv = "csv"
-    jsonl = "jsonl"
-    parquet = "parquet"
+Format = Literal["csv", "jsonl", "parquet"]
 
 
 def indices(
@@ -45,8 +40,8 @@ def indices(
         from segue.reporting.formats import write_csv, write_json_lines
         from segue.reporting.scores import write_parquet
 
-        format = format_for(output, format, Format.csv)
-        if format == Format.parquet and not output:
+        format = format_for(output, format, Format)
+        if format == "parquet" and not output:
             raise SetupError("--format parquet needs --output to name a file")
         records = current.read(paths, reading)
         protect(pipeline)
@@ -56,9 +51,9 @@ def indices(
         columns = [*own, *task.kept.values()]
         with current.writing(output) as out:
             rows = current.noting_empty_fields(current.watched(run(task, records, jobs)), task.kept)
-            if format == Format.jsonl:
+            if format == "jsonl":
                 write_json_lines(rows, out)
-            elif format == Format.csv:
+            elif format == "csv":
                 write_csv(started(rows), columns, out)
             else:
                 types = {n: "int64" if n in COUNTS else "float64" for n in numeric_columns()}

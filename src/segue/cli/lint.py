@@ -8,10 +8,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
-from enum import StrEnum
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TextIO
+from typing import TYPE_CHECKING, Annotated, Literal, TextIO
 
 from typer import Argument, Option
 
@@ -28,21 +27,8 @@ if TYPE_CHECKING:
 
 _MOST_LISTED = 10
 _WORD_ENDINGS = (".docx", ".docm", ".dotx", ".dotm")
-
-
-class LintFormat(StrEnum):
-    text = "text"
-    json = "json"
-    jsonl = "jsonl"
-    github = "github"
-    sarif = "sarif"
-    docx = "docx"
-
-
-class Severity(StrEnum):
-    suggestion = "suggestion"
-    warning = "warning"
-    error = "error"
+Format = Literal["text", "json", "jsonl", "github", "sarif", "docx"]
+Severity = Literal["suggestion", "warning", "error"]
 
 
 @dataclass(frozen=True)
@@ -89,7 +75,7 @@ class RuleOptions:
             "ignore": opt.names(self.ignore),
             "exclude": opt.names(self.exclude),
             "min-confidence": self.min_confidence,
-            "min-severity": self.min_severity and self.min_severity.value,
+            "min-severity": self.min_severity,
             "model": self.model,
             "language": loading.language,
         }
@@ -105,7 +91,7 @@ def lint(
         Argument(metavar="PATH...", help="Files, folders or -. Without any, this folder."),
     ] = None,
     format: Annotated[
-        LintFormat | None,
+        Format | None,
         Option(
             "--format",
             "--output-format",
@@ -142,8 +128,8 @@ def lint(
             return linter.settings_for(path).excludes(path)
 
         ending = output.suffix.lower() if output and not diff else ""
-        implied = LintFormat.docx if ending in _WORD_ENDINGS else None
-        format = outputs.format_for(None if diff else output, format or implied, LintFormat.text)
+        implied: Format | None = "docx" if ending in _WORD_ENDINGS else None
+        format = outputs.format_for(None if diff else output, format or implied, Format)
         found = find_documents(paths or ["."], is_excluded, reading.encoding)
         names = {file: Path(stdin_filename if file == "-" else file) for file in found.files}
         files = [file for file in names if not (force_exclude and is_excluded(names[file]))]
@@ -153,7 +139,7 @@ def lint(
         if not files:
             linter.settings_for(Path())  # a misspelt rule is an error all the same
             current.warn("found no document to lint")
-        if format == LintFormat.docx:
+        if format == "docx":
             _check_review(files, ending, fix or diff)
         outputs.protect(*files, rules.config)
         run = Run(linter, reading.for_readers(), fix or diff, unsafe_fixes, writes, stdin_filename)
@@ -164,7 +150,7 @@ def lint(
         with nullcontext(sys.stderr) if takes_stdout else current.writing(output) as out:
             if diff:
                 _write_diff(results, out)
-            elif format == LintFormat.docx:
+            elif format == "docx":
                 _write_review(results, run, out)
             else:
                 rows = (
@@ -175,7 +161,7 @@ def lint(
                 WRITERS[format](rows, out)
         if found.skipped:
             print(printable(_skipped(found.skipped)), file=sys.stderr)
-        if format in (LintFormat.text, LintFormat.docx):
+        if format in ("text", "docx"):
             print(_summary(counts, diff, unsafe_fixes), file=sys.stderr)
         if counts["fixed" if diff else "findings"] and not exit_zero:
             current.status = SOME_FAILED

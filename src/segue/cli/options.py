@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
 from typer import Argument, Option
 
@@ -19,23 +19,20 @@ class Engine(StrEnum):
     ray = "ray"
 
 
-class Split(StrEnum):
-    auto = "auto"
-    lines = "lines"
-
-
-class Markup(StrEnum):
-    auto = "auto"
-    plain = "plain"
-    markdown = "markdown"
-    mdx = "mdx"
-    html = "html"
-    rst = "rst"
-    latex = "latex"
-    asciidoc = "asciidoc"
-    org = "org"
-    typst = "typst"
-    wikitext = "wikitext"
+Split = Literal["auto", "lines"]
+Markup = Literal[
+    "auto",
+    "plain",
+    "markdown",
+    "mdx",
+    "html",
+    "rst",
+    "latex",
+    "asciidoc",
+    "org",
+    "typst",
+    "wikitext",
+]
 
 
 Paths = Annotated[
@@ -83,15 +80,15 @@ Seed = Annotated[int, Option(min=0, metavar="N", help="Seeds every random choice
 class InputOptions:
     """How files become records. The fields have the names of `ReadOptions`."""
 
-    split: Annotated[Split, Option(help="Find the sentences, or take one a line.")] = Split.auto
+    split: Annotated[Split, Option(help="Find the sentences, or take one a line.")] = "auto"
     markup: Annotated[
         Markup,
         Option(
             metavar="NAME",
-            help=f"What texts are written in: {', '.join(Markup)}. "
+            help=f"What texts are written in: {', '.join(get_args(Markup))}. "
             "auto goes by a file's name, or signs of Markdown.",
         ),
-    ] = Markup.auto
+    ] = "auto"
     text_field: Annotated[
         str | None, Option(metavar="NAME", help="The key, column or dotted path of the text.")
     ] = None
@@ -120,7 +117,7 @@ class InputOptions:
     def for_readers(self) -> "ReadOptions":
         from segue.reading.record import ReadOptions
 
-        return ReadOptions(**{name: getattr(v, "value", v) for name, v in vars(self).items()})
+        return ReadOptions(**vars(self))
 
 
 @dataclass(frozen=True)

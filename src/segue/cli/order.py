@@ -1,8 +1,7 @@
 """`segue order`"""
 
-from enum import StrEnum
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Option
 from typer.core import TyperCommand
@@ -13,13 +12,7 @@ from segue.cli.session import session, started
 
 COLUMNS = ("id", "order", "sentences", "score", "method", "support", "error", "signature")
 _DOCUMENTS = "--documents"
-
-
-class OrderFormat(StrEnum):
-    table = "table"
-    jsonl = "jsonl"
-    csv = "csv"
-    text = "text"
+Format = Literal["table", "jsonl", "csv", "text"]
 
 
 class OrderCommand(TyperCommand):
@@ -67,7 +60,7 @@ def order(
         float, Option(help="How much the language model reads: 0 is quickest, and more is better.")
     ] = 1,
     format: Annotated[
-        OrderFormat | None, opt.format_option("text is the reordered document, in its own markup.")
+        Format | None, opt.format_option("text is the reordered document, in its own markup.")
     ] = None,
     output: opt.Output = None,
     jobs: opt.Jobs = None,
@@ -84,7 +77,7 @@ def order(
         from segue.reporting.formats import write_csv, write_json_lines
         from segue.reporting.terminal import write_orders, write_texts
 
-        format = format_for(output, format, OrderFormat.table)
+        format = format_for(output, format, Format)
         options = OrderOptions(method, first, last, best, paragraphs, effort)
         records = current.read(paths, reading)
         if documents:
@@ -93,11 +86,11 @@ def order(
         task = RowTask(partial(loaded.order_records, options=options))
         with current.writing(output) as out:
             rows = started(current.watched(run(task, records, jobs)))
-            if format == OrderFormat.jsonl:
+            if format == "jsonl":
                 write_json_lines(rows, out)
-            elif format == OrderFormat.csv:
+            elif format == "csv":
                 write_csv(rows, COLUMNS, out)
-            elif format == OrderFormat.text:
+            elif format == "text":
                 write_texts(rows, out)
             else:
                 write_orders(rows, out)

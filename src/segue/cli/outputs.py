@@ -6,9 +6,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from enum import StrEnum
 from pathlib import Path
-from typing import TextIO, TypeVar
+from typing import Any, TextIO, TypeVar, get_args
 
 from segue.atomic import naming_when_full, replacing
 from segue.core.errors import SetupError
@@ -17,7 +16,7 @@ from segue.reading.own_reports import is_own_report
 _PACKAGE = Path(__file__).parent.parent  # holds the bundled models
 _MOST_LINKS = 40
 _inputs: ContextVar[list[Path]] = ContextVar("inputs")
-Format = TypeVar("Format", bound=StrEnum)
+Format = TypeVar("Format", bound=str)
 _ALSO_NAMED = {
     "json": "jsonl",
     "ndjson": "jsonl",
@@ -29,11 +28,12 @@ _ALSO_NAMED = {
 _NOT_PLAIN_TEXT = ("jsonl", "csv", "tsv", "html", "parquet", "sarif", "docx", "xlsx", "pdf", "gz")
 
 
-def format_for(output: Path | None, given: Format | None, default: Format) -> Format:
-    """The format that was asked for, or else the one that the output's ending names."""
+def format_for(output: Path | None, given: Format | None, choices: Any) -> Format:
+    """The format that was asked for, or that the output's ending names, or else the first of the
+    `choices`, which are a `Literal`."""
+    formats: tuple[Format, ...] = get_args(choices)
     if given or output is None or output.is_dir():
-        return given or default
-    formats = {own.value: own for own in type(default)}
+        return given or formats[0]
     ending = output.suffix.lower().removeprefix(".")
     name = ending if ending in formats else _ALSO_NAMED.get(ending, ending)
     if name in _NOT_PLAIN_TEXT and name not in formats:
@@ -41,7 +41,7 @@ def format_for(output: Path | None, given: Format | None, default: Format) -> Fo
             f"this command writes no {output.suffix} file; "
             f"name another, or give --format as one of {', '.join(formats)}"
         )
-    return formats.get(name, default)
+    return next((own for own in formats if own == name), formats[0])
 
 
 def forget_inputs() -> None:

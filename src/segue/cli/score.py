@@ -37,7 +37,7 @@ def score(
         from segue.batch.rows import RowTask
         from segue.batch.running import run
 
-        format = format_for(output, format, Format.table)
+        format = format_for(output, format, Format)
         records = current.read(paths, reading)
         loaded = loading.load(model)
         task = RowTask(loaded.score_records, opt.names(keep))
@@ -54,7 +54,7 @@ def score(
             resumable = ResumableRun(
                 output, settings, loaded.signature, partial(run, task, jobs=jobs)
             )
-            with resumable.finished(records, resume, results.watch, format == Format.jsonl) as rows:
+            with resumable.finished(records, resume, results.watch, format == "jsonl") as rows:
                 results.write(rows)
         else:
             results.write(results.watched(run(task, records, jobs)))

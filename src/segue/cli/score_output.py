@@ -4,10 +4,9 @@ from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from enum import StrEnum
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from segue.cli.outputs import check_output, is_file
 from segue.cli.session import BELOW_THRESHOLD, Session, started
@@ -17,13 +16,7 @@ if TYPE_CHECKING:
     from segue.integrations.ray_engine import Job
 
 Row = dict[str, Any]
-
-
-class Format(StrEnum):
-    table = "table"
-    jsonl = "jsonl"
-    csv = "csv"
-    parquet = "parquet"
+Format = Literal["table", "jsonl", "csv", "parquet"]
 
 
 @dataclass(frozen=True)
@@ -44,7 +37,7 @@ class ScoreOutput:
             raise SetupError("--resume is for one machine; Ray retries lost work by itself")
         if resume and not is_file(self.output):
             raise SetupError("--resume needs --output to name a file")
-        if self.format == Format.parquet:
+        if self.format == "parquet":
             parquet_library()
             if not self.output:
                 raise SetupError("--format parquet needs --output to name a file")
@@ -83,7 +76,7 @@ class ScoreOutput:
 
         if self.output and self._is_folder:
             check_shard_folder(self.output, inputs)
-            format = Format.jsonl if self.format == Format.table else self.format
+            format = "jsonl" if self.format == "table" else self.format
             is_notable = partial(_is_notable, self.fail_under)
             with connected(address, job.actors):
                 notable = job.write_shards(self.output, format, is_notable)

@@ -5,6 +5,7 @@ import sys
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 import typer
@@ -161,7 +162,5 @@ def _cause(error: Exception) -> str:
 
 def started(rows: Iterable[Any]) -> Iterator[Any]:
     """Computes the first row now, so that a command that cannot run prints no header."""
-    from itertools import chain, islice
-
     rows = iter(rows)
     return chain(list(islice(rows, 1)), rows)
