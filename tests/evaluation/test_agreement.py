@@ -9,7 +9,7 @@ from segue.reading.judgements import Judgement
 
 @pytest.fixture(autouse=True)
 def fewer_draws(monkeypatch):
-    monkeypatch.setattr("segue.evaluation.agreement.BOOTSTRAP_SAMPLES", 100)
+    monkeypatch.setattr("segue.evaluation.statistics.BOOTSTRAP_SAMPLES", 100)
 
 
 def panel(ratings, clusters, humans=(), preferences=()):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from segue.evaluation.comparison import compare_two
 from segue.evaluation.conclusion import conclusion
 from segue.evaluation.leaderboard import Answer, rank_systems
-from segue.evaluation.statistics import holm
+from segue.evaluation.statistics import holm, mean_interval
 from segue.reporting.html.leaderboard import axis
 
 
@@ -50,9 +50,15 @@ def test_only_ids_that_all_have_and_one_has_scored_count():
     board = rank_systems({"a": a, "b": b})
     assert (board["n_ids"], board["ids_left_out"]) == (2, 2)
     first, second = board["systems"]
-    assert [first[key] for key in ("mean", "low", "high")] == pytest.approx([0.8, 0.7, 0.9])
+    assert [first[key] for key in ("mean", "low", "high")] == pytest.approx([0.8, 0, 1])
     assert (first["faults"], second["faults"]) == ({"x": 20, "y": 10}, {"x": 0, "y": 0})
     assert (second["unscored"], second["answers"]) == (1, 3)
+
+
+def test_an_interval_from_few_prompts_is_as_wide_as_students():
+    # The standard error is 0.0354, and t is 2.776 for four degrees of freedom.
+    values = np.array([0.4, 0.45, 0.5, 0.55, 0.6])
+    assert mean_interval(values, 0, 0) == pytest.approx((0.402, 0.598), abs=0.01)
 
 
 def test_a_lead_that_is_only_length_vanishes_at_equal_length():

@@ -10,7 +10,7 @@ from scipy.sparse import coo_array, diags_array
 from scipy.stats import kendalltau, rankdata
 
 from segue.core.arrays import TIE, Floats, Ints
-from segue.evaluation.statistics import BOOTSTRAP_SAMPLES
+from segue.evaluation.statistics import bootstrap_draws
 from segue.learning.preferences import members_of
 from segue.reading.judgements import Judgement
 
@@ -70,11 +70,7 @@ class Panel:
         }
 
     def _resampled(self, statistic: Statistic) -> Floats:
-        rng, n = np.random.default_rng(self._seed), self._n_units
-        draws = (
-            np.bincount(rng.integers(n, size=n), minlength=n) for _ in range(BOOTSTRAP_SAMPLES)
-        )
-        return np.array([statistic(drawn) for drawn in draws])
+        return np.array(list(map(statistic, bootstrap_draws(self._n_units, self._seed))))
 
     def _rated_pairs(self, groups: Sequence[Ints]) -> Ints:
         """Pairs with different ratings. As in both papers, two human summaries make no pair."""

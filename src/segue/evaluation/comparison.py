@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from segue.evaluation.leaderboard import Answer, compared_ids
-from segue.evaluation.statistics import pooled, wilcoxon_p
+from segue.evaluation.leaderboard import Answer, compared_ids, paired_test
 
 
 def compare_two(a: Mapping[str, Answer], b: Mapping[str, Answer], seed: int = 0) -> dict[str, Any]:
@@ -14,17 +13,12 @@ def compare_two(a: Mapping[str, Answer], b: Mapping[str, Answer], seed: int = 0)
     shared = a.keys() & b.keys()
     pairs = np.array([(a[key].counted, b[key].counted) for key in compared_ids({"A": a, "B": b})])
     differences = pairs[:, 0] - pairs[:, 1]
-    estimate = pooled(np.column_stack([differences, np.ones(len(pairs))]), seed)
     signs = np.sign(np.round(differences, 12))
-    can_test = len(pairs) > 1
     return {
         "n_pairs": len(pairs),
         "mean_a": float(pairs[:, 0].mean()),
         "mean_b": float(pairs[:, 1].mean()),
-        "difference": estimate.value,
-        "low": estimate.low if can_test else None,
-        "high": estimate.high if can_test else None,
-        "p_value": wilcoxon_p(differences) if can_test else None,
+        **paired_test(differences, seed),
         "a_higher": int((signs > 0).sum()),
         "b_higher": int((signs < 0).sum()),
         "ties": int((signs == 0).sum()),

@@ -9,7 +9,7 @@ import numpy as np
 
 from segue.core.arrays import TIE, Floats
 from segue.core.errors import SetupError
-from segue.evaluation.statistics import holm, interval, resampled_means, wilcoxon_p
+from segue.evaluation.statistics import holm, mean_interval, wilcoxon_p
 
 LEVEL = 0.05
 Row = dict[str, Any]
@@ -39,8 +39,7 @@ def rank_systems(systems: Systems, seed: int = 0) -> Row:
     answers = {name: [systems[name][key] for key in ids] for name in names}
     scores = np.array([[answer.counted for answer in own] for own in answers.values()]).T
     words = np.array([[answer.words for answer in own] for own in answers.values()]).T
-    resampled = resampled_means(scores, seed) if len(ids) > 1 else None
-    pairs = _pairs(names, scores, resampled)
+    pairs = _pairs(names, scores, seed)
     needed = _ids_needed(len(pairs))
     # Where no test could pass, a shared rank would read as a tie.
     beaten = Counter(
@@ -58,7 +57,7 @@ def rank_systems(systems: Systems, seed: int = 0) -> Row:
             "system": name,
             "rank": 1 + beaten[name],
             "mean": float(scores[:, at].mean()),
-            **_bounds(None if resampled is None else resampled[:, at]),
+            **_bounds(scores[:, at], seed, 0),
             "words": float(words[:, at].mean()),
             "mean_at_equal_length": None
             if bonus is None
@@ -95,25 +94,29 @@ def _ids_needed(n_pairs: int) -> int:
     return next(n for n in count(1) if n_pairs * 2 / 2**n < LEVEL)
 
 
-def _pairs(names: Sequence[str], scores: Floats, resampled: Floats | None) -> list[Row]:
-    pairs: list[Row] = []
-    for a, b in combinations(range(len(names)), 2):
-        differences = scores[:, a] - scores[:, b]
-        pairs.append(
-            {"a": names[a], "b": names[b], "difference": float(differences.mean())}
-            | _bounds(None if resampled is None else resampled[:, a] - resampled[:, b])
-            | {"p_value": None if resampled is None else wilcoxon_p(differences)}
-            | {"p_holm": None, "significant": False}
-        )
-    if resampled is not None:
+def paired_test(differences: Floats, seed: int) -> Row:
+    """One pair gives a difference, but no interval and no test."""
+    p_value = wilcoxon_p(differences) if len(differences) > 1 else None
+    bounds = _bounds(differences, seed, -1)
+    return {"difference": float(differences.mean()), **bounds, "p_value": p_value}
+
+
+def _pairs(names: Sequence[str], scores: Floats, seed: int) -> list[Row]:
+    pairs: list[Row] = [
+        {"a": names[a], "b": names[b]}
+        | paired_test(scores[:, a] - scores[:, b], seed)
+        | {"p_holm": None, "significant": False}
+        for a, b in combinations(range(len(names)), 2)
+    ]
+    if len(scores) > 1:
         corrected = holm(np.array([pair["p_value"] for pair in pairs])).tolist()
         for pair, p in zip(pairs, corrected, strict=True):
             pair |= {"p_holm": p, "significant": p < LEVEL and pair["low"] > 0}
     return pairs
 
 
-def _bounds(resampled: Floats | None) -> Row:
-    low, high = (None, None) if resampled is None else interval(resampled)
+def _bounds(values: Floats, seed: int, least: float) -> Row:
+    low, high = mean_interval(values, seed, least) if len(values) > 1 else (None, None)
     return {"low": low, "high": high}
 
 
