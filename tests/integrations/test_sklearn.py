@@ -43,9 +43,11 @@ def test_rows_are_compared_only_within_their_query():
     ranker = Ranker().fit(vectors, targets, qid)
     assert ranker.coef_ == pytest.approx([1], abs=0.01)
     assert ranker.score(vectors, targets, qid) == 1
-    assert ranker.score(vectors, targets) == pytest.approx(2 / 6)
-    assert ranker.score([[1], [1]], [0, 1]) == 0
-    assert ranker.score([[1], [0], [2]], [1, 0, 0], sample_weight=[2, 3, 1]) == 6 / 8
+    assert ranker.score(vectors, targets, [0] * 4) == pytest.approx(2 / 6)
+    assert ranker.score([[1], [1]], [0, 1], [0, 0]) == 0
+    assert ranker.score([[1], [0], [2]], [1, 0, 0], [0] * 3, sample_weight=[2, 3, 1]) == 6 / 8
+    with pytest.raises(ValueError, match="enable_metadata_routing"):
+        ranker.score(vectors, targets)
 
 
 def test_the_ranker_passes_the_estimator_checks():

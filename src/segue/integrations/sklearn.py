@@ -99,6 +99,7 @@ class Ranker(BaseEstimator):  # type: ignore[misc]
             self, X, y, dtype=np.float64, y_numeric=True, ensure_min_samples=2
         )
         queries = [Query(vectors[rows], targets[rows]) for rows in _queries(targets, qid)]
+        self.n_queries_ = len(queries)
         self.coef_ = fit_ranker(queries, self.C, tolerance=self.tol)
         return self
 
@@ -119,6 +120,11 @@ class Ranker(BaseEstimator):  # type: ignore[misc]
         A pair counts by the product of its rows' weights.
         """
         values, targets = self.predict(X), np.asarray(y)
+        if qid is None and self.n_queries_ > 1:
+            raise SegueError(
+                "the ranker was fitted with a qid, so score needs one too; to cross-validate, "
+                "call sklearn.set_config(enable_metadata_routing=True)"
+            )
         weights = np.ones(len(values)) if sample_weight is None else np.asarray(sample_weight)
         check_consistent_length(values, targets, weights)
         right = pairs = 0.0
