@@ -13,7 +13,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
+from scipy.special import entr, softmax
 from scipy.stats import ttest_rel
+from sklearn.preprocessing import normalize
+from sklearn.svm import SVC
 
 from benchmarks.common import arguments, print_table
 from benchmarks.duc2004 import DEVELOPMENT_CLUSTERS, Summary, read_summaries
@@ -26,8 +29,6 @@ from segue.ordering.sources.classes import (
     TOP_SHARE,
     Classes,
     manifold_classes,
-    pointwise_entropy,
-    svm_classes,
     word_weights,
 )
 from segue.ordering.sources.cluster import Cluster, build_cluster, count_words, rarity, stop_words
@@ -76,6 +77,28 @@ class Measures(NamedTuple):
     entropy: Floats
     svm_entropy: Floats
     steps: Ints
+
+
+def svm_classes(weights: csr_array, n_classes: int) -> Classes:
+    """The paper's comparison: linear SVMs, one against the rest, on the summary's sentences.
+
+    One example a class is too few for Platt's scaling, so a softmax gives the probabilities.
+    """
+    unit = normalize(weights)
+    kernel = (unit @ unit[:n_classes].T).toarray()
+    decisions = [
+        SVC(kernel="precomputed", C=1000)
+        .fit(kernel[:n_classes], np.arange(n_classes) == k)
+        .decision_function(kernel[n_classes:])
+        for k in range(n_classes)
+    ]
+    return Classes(softmax(decisions, axis=0))
+
+
+def pointwise_entropy(probabilities: Floats) -> float:
+    """The mean binary entropy of the cells, in bits: 0 for sharp classes, and at most 1."""
+    cells = np.clip(probabilities, 0, 1)
+    return float((entr(cells) + entr(1 - cells)).mean() / np.log(2))
 
 
 def measure(summary: Summary, reading: Reading) -> Measures:

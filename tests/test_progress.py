@@ -15,7 +15,7 @@ def test_a_terminal_is_shown_the_rate_and_the_time_left(monkeypatch):
     monkeypatch.setattr(sys, "stderr", screen := Terminal())
     monkeypatch.setenv("TERM", "xterm")
     with progress.showing_progress():
-        for number in progress.track(iter(range(20)), "records", expected=40):
+        for number in progress.track(range(40), "records"):
             if number == 10:
                 progress._display.get().refresh()
     plain = re.sub(r"\x1b\[[?\d;]*\w", "", screen.getvalue())

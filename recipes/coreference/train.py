@@ -18,7 +18,7 @@ from recipes.coreference.gum import found_spans, gold_mentions, match, read_gum,
 from recipes.coreference.scoring import conll_scores, resolver_labels
 from recipes.coreference.words import word_arrays
 from segue.annotation.annotator import Annotator
-from segue.annotation.coreference.candidates import N_BANDS, RANK_BANDS, Candidates, read_in
+from segue.annotation.coreference.candidates import RANK_BANDS, Candidates, read_in
 from segue.annotation.coreference.lexicon import Lexicon
 from segue.annotation.coreference.pairs import PairFeatures
 from segue.annotation.coreference.profiles import Profile, profiles_of
@@ -65,7 +65,7 @@ class Network(nn.Module):
         self.bias = initial(PAIR_WIDTH, scale=0)
         self.new = initial(MENTION_WIDTH, scale=0.05)
         self.any_band = initial(PAIR_WIDTH, 1, scale=0.1)
-        self.band = initial(PAIR_WIDTH, N_BANDS, scale=0.01)
+        self.band = initial(PAIR_WIDTH, int(RANK_BANDS[-1]) + 1, scale=0.01)
 
     def loss(self, example: Example, rows: slice) -> Tensor:
         """The negative log of the probability of all right antecedents together."""

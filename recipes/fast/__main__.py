@@ -15,11 +15,12 @@ from scipy.special import logit
 
 from recipes.fast.checks import fit_checks
 from recipes.fast.texts import Corpus, read_corpus, some_length
-from segue.core.arrays import Arrays
+from segue.core.arrays import Arrays, Floats
 from segue.models.calibration import SHUFFLED_SCORE, TYPICAL_SCORE, Calibration
 from segue.models.fast.assessment import FastAssessment
-from segue.models.fast.network import initial_weights
+from segue.models.fast.network import N_HEADS
 from segue.models.fast.scorer import CHECK_PREFIX, FastScorer, packed
+from segue.models.fast.surface import CUE_BITS, N_MEASURES, SHARED_BITS
 from segue.models.fast.training import TrainingText
 from segue.models.link_scale import fit_link_scale
 from segue.models.storage import BUNDLED, read_model, write_model
@@ -32,6 +33,27 @@ EVENING_OUT, MODERN = 0.35, 0.5
 MODERN_GENRES = ("answers", "blog", "book", "docs", "forum", "guide", "speech", "summary")
 THRESHOLD, KEPT = 0.4, 0.955
 CALIBRATION_TEXTS, LONGEST = 8000, 300
+_CUE_WIDTH, _SENTENCE_WIDTH, _PAIR_WIDTH, _PRODUCT_WIDTH = 32, 64, 64, 32
+
+
+def initial_weights(topic_width: int, rng: np.random.Generator) -> Arrays:
+    def dense(rows: int, columns: int, gain: float = 1) -> Floats:
+        return rng.normal(0, gain / np.sqrt(rows), (rows, columns))
+
+    weights = {
+        "cues": np.zeros((1 << CUE_BITS, _CUE_WIDTH)),
+        "sentence": dense(_CUE_WIDTH + topic_width, _SENTENCE_WIDTH),
+        "sentence_bias": np.full(_SENTENCE_WIDTH, 0.1),
+        "left": dense(_SENTENCE_WIDTH, _PAIR_WIDTH + _PRODUCT_WIDTH),
+        "right": dense(_SENTENCE_WIDTH, _PAIR_WIDTH + _PRODUCT_WIDTH),
+        "ends": np.zeros((_SENTENCE_WIDTH, 2)),
+        "shared": np.zeros((1 << SHARED_BITS, _PAIR_WIDTH)),
+        "joint": dense(_PRODUCT_WIDTH + N_MEASURES, _PAIR_WIDTH),
+        "pair_bias": np.zeros(_PAIR_WIDTH),
+        "heads": dense(_PAIR_WIDTH, N_HEADS + 1, 0.3),
+        "head_bias": np.zeros(N_HEADS + 1),
+    }
+    return {name: array.astype(np.float32) for name, array in weights.items()}
 
 
 def trained_network(corpus: Corpus, steps: int) -> Arrays:

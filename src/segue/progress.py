@@ -95,10 +95,10 @@ def steps(items: Iterable[T]) -> Iterator[T]:
         yield item
 
 
-def track(items: Iterable[T], description: str, expected: int | None = None) -> Iterator[T]:
-    """`steps` with a bar. `expected` is how many items there are, where they have no length."""
+def track(items: Iterable[T], description: str) -> Iterator[T]:
+    """`steps` with a bar."""
     display, listener = _display.get(), _listener.get()
-    total = len(items) if isinstance(items, Sized) else expected
+    total = len(items) if isinstance(items, Sized) else None
     if display is None:
         for done, item in enumerate(steps(items)):
             if listener and total:
@@ -107,9 +107,9 @@ def track(items: Iterable[T], description: str, expected: int | None = None) -> 
         return
     task = display.add_task(description, total=total)
     try:
-        for done, item in enumerate(steps(items), start=1):
+        for item in steps(items):
             yield item
-            display.update(task, advance=1, total=total and max(total, done + 1))
+            display.advance(task)
     finally:
         display.remove_task(task)
 

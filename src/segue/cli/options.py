@@ -127,7 +127,7 @@ class ModelOptions:
     language: Annotated[
         str | None,
         Option(
-            metavar="CODE", help="The language of the texts: en unless the model says otherwise."
+            metavar="CODE", help="The language of the texts. Without it, each one's is detected."
         ),
     ] = None
     pipeline: Annotated[

@@ -18,7 +18,7 @@ _LEAST_MOVE_GAIN = 0.15
 
 
 class Budget(NamedTuple):
-    """The tables propose, and the context decides: how many proposals `totals` gets to judge."""
+    """How many of the candidates that the quick tables find get the full, slower `totals`."""
 
     orders: int | None = None
     """Of the orders that a search finds. None is all of them; at 0 the tables decide alone."""

@@ -1,4 +1,4 @@
-"""The one idea: tables that do not depend on the order, so that any order is a sum of look-ups."""
+"""Tables that do not depend on the order, so that the total of any order is a sum of look-ups."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace

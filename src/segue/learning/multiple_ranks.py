@@ -56,10 +56,10 @@ def discrimination(examples: Sequence[Example], weights: Floats) -> Floats:
     return np.array([[np.sum(s[0] - s[1:] > TIE), len(s) - 1] for s in scores], dtype=np.float64)
 
 
-def cross_validate(examples: Sequence[Example], setting: Setting, folds: int = FOLDS) -> float:
+def cross_validate(examples: Sequence[Example], setting: Setting) -> float:
     """Discrimination on held-out documents."""
     queries = [setting.query(example) for example in examples]
-    folds = min(folds, len(examples))
+    folds = min(FOLDS, len(examples))
     counts, weights = np.zeros(2), None
     for fold in range(folds):
         kept = [query for index, query in enumerate(queries) if index % folds != fold]

@@ -104,9 +104,9 @@ def _from_conda(row: Pretrained) -> Path:
 
 
 async def _download_archive(row: Pretrained, scratch: Path) -> Path:
+    from huggingface_hub.utils import tqdm  # type: ignore[attr-defined,unused-ignore]
     from rattler import Client, Gateway
     from rattler.package_streaming import download_to_writer
-    from tqdm import tqdm
 
     client, spec = Client(timeout=_TIMEOUT_SECONDS), f"spacy-model-{row} =={row.revision}"
     channel = os.environ.get("SEGUE_CONDA_CHANNEL", "conda-forge")

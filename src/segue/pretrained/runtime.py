@@ -26,4 +26,5 @@ def _runtime() -> Any:
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # it is read on import
     import onnxruntime
 
+    onnxruntime.disable_telemetry_events()  # in case the program imported it first
     return onnxruntime

@@ -16,14 +16,14 @@ def test_gradients_match_finite_differences():
         name: array + rng.normal(0, 0.1, array.shape) for name, array in scorer.weights.items()
     }
     reading = PairNetwork(surface, weights)
-    judged = reading.judge(*all_pairs(4).T)
-    of_values, of_ends = rng.normal(size=judged.values.shape), rng.normal(size=reading.ends.shape)
+    seen = reading.forward(*all_pairs(4).T)
+    of_values, of_ends = rng.normal(size=seen.values.shape), rng.normal(size=reading.ends.shape)
 
     def loss(changed):
         own = PairNetwork(surface, weights | changed)
-        return np.sum(own.judge(*all_pairs(4).T).values * of_values) + np.sum(own.ends * of_ends)
+        return np.sum(own.forward(*all_pairs(4).T).values * of_values) + np.sum(own.ends * of_ends)
 
-    gradients = reading.gradients(judged, of_values, of_ends)
+    gradients = reading.gradients(seen, of_values, of_ends)
     assert gradients.keys() == weights.keys()
     for name, gradient in gradients.items():
         step = rng.normal(0, 1e-7, gradient.shape)

@@ -2,13 +2,12 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
+from benchmarks.ji_pulman import pointwise_entropy, svm_classes
 from segue.ordering.sources.classes import (
     UNCLASSED,
     Classes,
     fit_parameters,
     manifold_classes,
-    pointwise_entropy,
-    svm_classes,
 )
 from segue.ordering.sources.network import walk_steps
 

@@ -17,7 +17,6 @@ RANK_BANDS = _FIRST_RANK_BAND + np.concatenate(
     ]
 )
 """For each column of candidates, its band of distance in mentions."""
-N_BANDS = int(RANK_BANDS[-1]) + 1
 
 
 class MentionStream(NamedTuple):

@@ -29,7 +29,7 @@ _PAIRS_AT_ONCE = 1024  # few enough to stay in the processor's cache
 
 def pair_values(network: PairNetwork, left: Ints, right: Ints) -> Floats:
     stretches = (slice(at, at + _PAIRS_AT_ONCE) for at in range(0, len(left), _PAIRS_AT_ONCE))
-    values = (network.judge(left[some], right[some]).values for some in steps(stretches))
+    values = (network.forward(left[some], right[some]).values for some in steps(stretches))
     return np.concatenate([np.zeros((0, LINK + 1)), *values])
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csc_array
 
 from segue.core.arrays import Arrays, Floats, Ints
-from segue.models.fast.surface import CUE_BITS, N_MEASURES, SHARED_BITS, Pairs, Surface
+from segue.models.fast.surface import Pairs, Surface
 
 REACH = 7
 """Sentences further apart than this add nothing to each other's score."""
@@ -17,8 +17,7 @@ LINK = N_HEADS
 TABLES = ("cues", "shared")
 """The weights whose rows are looked up by hashed features."""
 
-_CUES_DROPPED, _TOPICS_DROPPED = 0.5, 0.2  # in training, or it learns its texts by heart
-_CUE_WIDTH, _SENTENCE_WIDTH, _PAIR_WIDTH, _PRODUCT_WIDTH = 32, 64, 64, 32
+_CUES_DROPPED, _TOPICS_DROPPED = 0.5, 0.2  # in training, against overfitting
 
 
 def band(lengths: Ints) -> tuple[Ints, Ints]:
@@ -32,27 +31,7 @@ def head_of(gaps: Ints) -> Ints:
     return np.minimum(gaps, N_HEADS) - 1
 
 
-def initial_weights(topic_width: int, rng: np.random.Generator) -> Arrays:
-    def dense(rows: int, columns: int, gain: float = 1) -> Floats:
-        return rng.normal(0, gain / np.sqrt(rows), (rows, columns))
-
-    weights = {
-        "cues": np.zeros((1 << CUE_BITS, _CUE_WIDTH)),
-        "sentence": dense(_CUE_WIDTH + topic_width, _SENTENCE_WIDTH),
-        "sentence_bias": np.full(_SENTENCE_WIDTH, 0.1),
-        "left": dense(_SENTENCE_WIDTH, _PAIR_WIDTH + _PRODUCT_WIDTH),
-        "right": dense(_SENTENCE_WIDTH, _PAIR_WIDTH + _PRODUCT_WIDTH),
-        "ends": np.zeros((_SENTENCE_WIDTH, 2)),
-        "shared": np.zeros((1 << SHARED_BITS, _PAIR_WIDTH)),
-        "joint": dense(_PRODUCT_WIDTH + N_MEASURES, _PAIR_WIDTH),
-        "pair_bias": np.zeros(_PAIR_WIDTH),
-        "heads": dense(_PAIR_WIDTH, N_HEADS + 1, 0.3),
-        "head_bias": np.zeros(N_HEADS + 1),
-    }
-    return {name: array.astype(np.float32) for name, array in weights.items()}
-
-
-class Judged(NamedTuple):
+class Activations(NamedTuple):
     """The values of some pairs, and the steps on the way to them."""
 
     values: Floats
@@ -64,7 +43,7 @@ class Judged(NamedTuple):
 
 
 class PairNetwork:
-    """Sentences as the network sees them, ready to be judged in any pairs."""
+    """Sentences as the network sees them, ready to be scored in any pairs."""
 
     def __init__(
         self, surface: Surface, weights: Arrays, dropout: np.random.Generator | None = None
@@ -82,7 +61,7 @@ class PairNetwork:
         self.ends: Floats = self._hidden @ weights["ends"]
         """How well each sentence opens, and how well it closes."""
 
-    def judge(self, left: Ints, right: Ints) -> Judged:
+    def forward(self, left: Ints, right: Ints) -> Activations:
         weights, pairs = self._weights, self.surface.pairs(left, right)
         width = len(weights["pair_bias"])
         first, second = self._as_left[left], self._as_right[right]
@@ -93,14 +72,14 @@ class PairNetwork:
             hidden += part
         np.maximum(hidden, 0, out=hidden)
         values = hidden @ weights["heads"] + weights["head_bias"]
-        return Judged(values, pairs, first[:, width:], second[:, width:], joint, hidden)
+        return Activations(values, pairs, first[:, width:], second[:, width:], joint, hidden)
 
-    def gradients(self, judged: Judged, of_values: Floats, of_ends: Floats) -> Arrays:
+    def gradients(self, seen: Activations, of_values: Floats, of_ends: Floats) -> Arrays:
         """A loss's gradient for each weight, from its gradients for the values and the ends."""
-        weights, pairs = self._weights, judged.pairs
+        weights, pairs = self._weights, seen.pairs
         of_hidden = of_values @ weights["heads"].T
-        of_hidden *= judged.hidden > 0
-        of_product = of_hidden @ weights["joint"][: judged.left.shape[1]].T
+        of_hidden *= seen.hidden > 0
+        of_product = of_hidden @ weights["joint"][: seen.left.shape[1]].T
 
         def by_sentence(sentences: Ints, of_own: Floats) -> Floats:
             ones = np.ones(len(sentences), dtype=of_own.dtype)
@@ -108,8 +87,8 @@ class PairNetwork:
             summing = csc_array((ones, sentences, np.arange(len(sentences) + 1)), shape)
             return np.hstack([summing @ of_hidden, summing @ of_own])
 
-        of_left = by_sentence(pairs.left, of_product * judged.right)
-        of_right = by_sentence(pairs.right, of_product * judged.left)
+        of_left = by_sentence(pairs.left, of_product * seen.right)
+        of_right = by_sentence(pairs.right, of_product * seen.left)
         of_sentence = (
             of_left @ weights["left"].T
             + of_right @ weights["right"].T
@@ -124,8 +103,8 @@ class PairNetwork:
             "right": self._hidden.T @ of_right,
             "ends": self._hidden.T @ of_ends,
             "shared": pairs.shared.T @ of_hidden,
-            "joint": judged.joint.T @ of_hidden,
+            "joint": seen.joint.T @ of_hidden,
             "pair_bias": of_hidden.sum(axis=0),
-            "heads": judged.hidden.T @ of_values,
+            "heads": seen.hidden.T @ of_values,
             "head_bias": of_values.sum(axis=0),
         }

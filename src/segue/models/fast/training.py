@@ -84,8 +84,8 @@ def train_network(
 def _gradients(network: PairNetwork, plan: _Plan) -> Arrays:
     """Of logistic losses. The last windows are damaged copies of the first."""
     offsets = np.arange(0, len(network.ends), plan.n)[:, None]
-    judged = network.judge((plan.left + offsets).ravel(), (plan.right + offsets).ravel())
-    values, ends = (a.reshape(len(offsets), -1) for a in (judged.values[:, :LINK], network.ends))
+    seen = network.forward((plan.left + offsets).ravel(), (plan.right + offsets).ravel())
+    values, ends = (a.reshape(len(offsets), -1) for a in (seen.values[:, :LINK], network.ends))
     totals = np.hstack([values, ends]) @ plan.uses.T
     n_damaged = len(totals) // (_DAMAGED_ONE_IN + 1)
     real, of_totals = totals[:-n_damaged], np.zeros_like(totals)
@@ -101,9 +101,9 @@ def _gradients(network: PairNetwork, plan: _Plan) -> Arrays:
 
     of_values, of_ends = np.hsplit(of_totals @ plan.uses / len(real), [values.shape[1]])
     links = np.outer(np.arange(len(totals)) < len(real), plan.links).ravel()
-    of_links = -links * expit(-np.sign(links) * judged.values[:, LINK]) / len(real)
+    of_links = -links * expit(-np.sign(links) * seen.values[:, LINK]) / len(real)
     of_values = np.column_stack([of_values.reshape(-1, N_HEADS), of_links])
-    return network.gradients(judged, of_values, of_ends.reshape(-1, 2))
+    return network.gradients(seen, of_values, of_ends.reshape(-1, 2))
 
 
 def _batches(

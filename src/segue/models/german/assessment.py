@@ -61,15 +61,11 @@ class GermanAssessment(Assessment):
         calibration: Calibration,
     ) -> None:
         super().__init__(grid.document)
-        self.grid, self.classifiers, self.blend, self.calibration = (
-            grid,
-            classifiers,
-            blend,
-            calibration,
-        )
+        self.grid, self.classifiers = grid, classifiers
+        self.blend, self.calibration = blend, calibration
         self._known: dict[tuple[int, ...], Floats] = {}
 
-    def remember(self, pairs: Ints, vectors: Floats) -> None:
+    def add_pairs(self, pairs: Ints, vectors: Floats) -> None:
         self._known.update(
             zip(map(tuple, pairs.tolist()), self.classifiers.values(vectors), strict=True)
         )
@@ -150,7 +146,7 @@ class GermanAssessment(Assessment):
     def _read(self, pairs: Ints) -> Floats:
         keys = list(map(tuple, pairs.tolist()))
         if len(new := pairs[[key not in self._known for key in keys]]):
-            self.remember(new, pair_vectors(self._pieces, new))
+            self.add_pairs(new, pair_vectors(self._pieces, new))
         return np.array([self._known[key] for key in keys])
 
     @cached_property

@@ -58,7 +58,7 @@ def held_out(
         classifiers = prior.taught([own for at, own in enumerate(examples) if at % _FOLDS != fold])
         for grid, example in zip(grids[fold::_FOLDS], examples[fold::_FOLDS], strict=True):
             assessment = GermanAssessment(grid, classifiers, blend, Calibration())
-            assessment.remember(example.pairs, example.vectors)
+            assessment.add_pairs(example.pairs, example.vectors)
             yield assessment, example.shuffle
 
 

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import entr
 
 from segue.core.arrays import TIE, Floats, Ints
 from segue.ordering.sources.cluster import Cluster, count_words, rarity, stop_words
@@ -91,29 +90,3 @@ def fit_parameters(reaching: Floats) -> Floats:
         if reached - previous < _EM_TOLERANCE:
             break
     return q
-
-
-def svm_classes(weights: csr_array, n_classes: int) -> Classes:
-    """The paper's comparison: linear SVMs, one against the rest, on the summary's sentences.
-
-    One example a class is too few for Platt's scaling, so a softmax gives the probabilities.
-    """
-    from scipy.special import softmax
-    from sklearn.preprocessing import normalize
-    from sklearn.svm import SVC
-
-    unit = normalize(weights)
-    kernel = (unit @ unit[:n_classes].T).toarray()
-    decisions = [
-        SVC(kernel="precomputed", C=1000)
-        .fit(kernel[:n_classes], np.arange(n_classes) == k)
-        .decision_function(kernel[n_classes:])
-        for k in range(n_classes)
-    ]
-    return Classes(softmax(decisions, axis=0))
-
-
-def pointwise_entropy(probabilities: Floats) -> float:
-    """The mean binary entropy of the cells, in bits: 0 for sharp classes, and at most 1."""
-    cells = np.clip(probabilities, 0, 1)
-    return float((entr(cells) + entr(1 - cells)).mean() / np.log(2))
