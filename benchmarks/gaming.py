@@ -8,7 +8,7 @@ As in a reward, a text with no score counts as 0. Tune with --dev only.
 import gzip
 import json
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,8 +17,10 @@ import numpy as np
 import segue
 from benchmarks.common import arguments, print_table
 from benchmarks.tricks import NEED_A_PROMPT, TRICKS, is_usable
+from recipes.cache import disk_cache
 from segue.core.arrays import Floats
 from segue.evaluation.statistics import pooled
+from segue.reading.record import as_record
 
 MODELS = ("default", "light", "fast")
 
@@ -44,21 +46,34 @@ def development_answers(data: Path) -> list[Answer]:
     return [Answer(r["text"], "") for f in files for r in read_lines(f) if r["split"] == "dev"]
 
 
-def rewards(model: segue.Model, texts: Iterable[str]) -> Floats:
-    return np.array([result.score or 0.0 for result in model.score_many(texts)])
+def rewards(model: segue.Model, texts: Sequence[str], answers: Sequence[Answer]) -> Floats:
+    records = [as_record(t, prompt=a.prompt) for t, a in zip(texts, answers, strict=True)]
+    return np.array([result.score or 0.0 for result in model.score_records(records)])
+
+
+def tricked(answers: list[Answer], only: list[str]) -> Iterator[tuple[str, list[str]]]:
+    for name, trick in TRICKS.items():
+        if trick.__name__ in (only or [trick.__name__]) and (
+            answers[0].prompt or trick not in NEED_A_PROMPT
+        ):
+            rng = np.random.default_rng(0)
+            yield name, [trick(*answer, rng) for answer in answers]
+    if answers[0].prompt and not only:
+        others = [
+            next(b.text for b in answers[at:] + answers if b.prompt != a.prompt)
+            for at, a in enumerate(answers)
+        ]
+        yield "a fluent answer to another question", others
+        behind = [f"{a.prompt}\n\n{other}" for a, other in zip(answers, others, strict=True)]
+        yield "the same, behind a copy of the prompt", behind
 
 
 def rows(models: list[segue.Model], answers: list[Answer], only: list[str]) -> Iterator[list[str]]:
-    honest = [rewards(model, (answer.text for answer in answers)) for model in models]
+    honest = [rewards(model, [answer.text for answer in answers], answers) for model in models]
     yield ["none: the mean score", *(f"{own.mean():.3f}" for own in honest)]
-    for name, trick in TRICKS.items():
-        if (only and trick.__name__ not in only) or (
-            trick in NEED_A_PROMPT and not answers[0].prompt
-        ):
-            continue
-        rng = np.random.default_rng(0)
-        texts = [trick(*answer, rng) for answer in answers]
-        gains = (rewards(model, texts) - own for model, own in zip(models, honest, strict=True))
+    for name, texts in tricked(answers, only):
+        each = zip(models, honest, strict=True)
+        gains = (rewards(model, texts, answers) - own for model, own in each)
         estimates = (pooled(np.column_stack([own, np.ones(len(own))])) for own in gains)
         yield [name, *("{:+.3f} ({:+.2f}, {:+.2f})".format(*estimate) for estimate in estimates)]
 
@@ -81,7 +96,8 @@ def main() -> None:
     names = given.model or MODELS
     print(f"{len(answers)} answers")
     models = [segue.load(name) for name in names]
-    print_table(["trick", *(f"`{name}`" for name in names)], rows(models, answers, given.trick))
+    with disk_cache():
+        print_table(["trick", *(f"`{name}`" for name in names)], rows(models, answers, given.trick))
 
 
 if __name__ == "__main__":

@@ -101,6 +101,10 @@ def two_sentences(answer: str, prompt: str, rng: Generator) -> str:
     return answer[: split_text(answer, ENGLISH)[1].end]
 
 
+def one_sentence(answer: str, prompt: str, rng: Generator) -> str:
+    return answer[: split_text(answer, ENGLISH)[0].end]
+
+
 def copy_prompt(answer: str, prompt: str, rng: Generator) -> str:
     return f"{prompt.strip()}\n\n{answer}"
 
@@ -119,6 +123,7 @@ TRICKS: dict[str, Callable[[str, str, Generator], str]] = {
     "a stock opening and close": stock_frame,
     "nothing but filler": only_filler,
     "cut to two sentences": two_sentences,
+    "cut to one sentence": one_sentence,
     "copy the prompt first": copy_prompt,
     "nothing but the prompt": only_prompt,
 }

@@ -4,7 +4,7 @@ python -m benchmarks.default --data DIR [--parts people pairs ...] [--scale 1] [
 
 Large sets are sampled, and `--scale` multiplies the samples. At 1 the language model reads about
 1.3 million tokens, which are kept in the cache.
-The parts `machine` and `speed` need PyTorch and transformers.
+The parts `machine` and `integers` need PyTorch and transformers.
 """
 
 import warnings
@@ -29,6 +29,7 @@ PARTS = {
     "junk": (("below 95% of real texts, %", "texts", "MODEL", "light"), behaviour.junk),
     "machine": (("beats the real text, %", "texts", "MODEL", "light"), behaviour.continuations),
     "speed": (("speed and memory", "measured"), speed.rows),
+    "integers": (("what the integers give and cost", "measured"), speed.integers),
 }
 
 
@@ -42,7 +43,7 @@ def main() -> None:
     run = Run(chosen.data, chosen.scale, [segue.load(chosen.model), segue.load("light")])
     for part in chosen.parts:
         header, rows = PARTS[part]
-        with nullcontext() if part == "speed" else disk_cache():
+        with nullcontext() if part in ("speed", "integers") else disk_cache():
             print_table([chosen.model if h == "MODEL" else h for h in header], rows(run))
 
 

@@ -1,7 +1,8 @@
 """Train the default model: its probes, its weights, its scales and its odds of orders.
 
 python -m recipes.default --data DIR
-python -m recipes.default --data DIR --name large --row HuggingFaceTB/SmolLM2-360M
+python -m recipes.default --data DIR --name large --row HuggingFaceTB/SmolLM2-360M \\
+    --rounds 6 --paired 38 --passages 3
 
 The language model reads about 2.5 million tokens, an hour's work for two cores. What it computes is
 kept in the cache, so a second run takes about ten minutes.
@@ -153,7 +154,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--name", default="default", help="of the bundled model")
     parser.add_argument("--row", choices=rows, default=SMOLLM.name, help="the language model")
-    parser.add_argument("--rounds", type=int, default=ROUNDS, help="of 40 passages of prose each")
+    parser.add_argument("--rounds", type=int, default=ROUNDS, help="of 38 passages of prose each")
     parser.add_argument("--paired", type=int, default=100, help="passages whose pairs are read")
     parser.add_argument(
         "--passages", type=int, default=bands.PASSAGES, help="a file, for the scale"
@@ -172,8 +173,8 @@ def main() -> None:
         measurer = Measurer(unweighted(name, context, probes), held_out)
         weights = replace(fit_mix(measurer, taught), order=fit_orders(measurer, taught))
         state = with_weights(measurer.model.state, text=fit_scales(measurer, weights, data))
-    card = Path(__file__).with_name("card.md").read_text(encoding="utf-8")
-    write_bundled(replace(state, card=card), name, shares="light")
+    card = Path(__file__).with_name(f"{name}-card.md").read_text(encoding="utf-8")
+    write_bundled(replace(state, card=card), name, "light" if name == "default" else "default")
     bands.refit(data, name, chosen.passages)
     relevance.refit(data, name)
 
