@@ -17,7 +17,7 @@ PROMPT, RELEVANCE = "prompt", "relevance"
 _BRIEF_SCORE = 0.78
 """Of a reply with no links to judge. It is below a typical text's, or cutting would pay."""
 _FULLY_JUDGED = 40
-"""Words after the first sentence. With fewer, a reply is talk, and its own links count for less."""
+"""Words after the first sentence. With far fewer it is talk, which these models misjudge."""
 
 
 class _Reply(Assessment):
@@ -45,7 +45,8 @@ class _Reply(Assessment):
         return cast(Relevance, self.evidence.of(self.evidence.groups[PROMPT]))
 
     def _with_prompt(self, scores: Floats, chance: float) -> Floats:
-        trust = min(1, sum(len(text.split()) for text in self.document.texts[1:]) / _FULLY_JUDGED)
+        words = sum(len(text.split()) for text in self.document.texts[1:])
+        trust = min(1, words / _FULLY_JUDGED) ** 2
         return expit(trust * logit(scores) + (1 - trust) * logit(_BRIEF_SCORE) + np.log(chance))
 
 
