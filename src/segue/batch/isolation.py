@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from segue.core.errors import SegueError, SegueWarning, SetupError
+from segue.core.errors import SegueError, SegueWarning, SetupError, named
 from segue.reading.record import BadRecord, Record
 
 T = TypeVar("T")
@@ -54,9 +54,7 @@ def isolated(
 
 
 def report_skipped(record: BadRecord) -> None:
-    named = record.error.startswith(str(record.id))
-    message = f"skipped {record.error}" if named else f"skipped {record.id}: {record.error}"
-    warnings.warn(message, SkippedRecord, stacklevel=2)
+    warnings.warn(f"skipped {named(record.id, record.error)}", SkippedRecord, stacklevel=2)
 
 
 def good_records(records: Iterable[Record | BadRecord]) -> Iterator[Record]:

@@ -39,7 +39,7 @@ class RowTask:
     def kept(self) -> dict[str, str]:
         """Each kept field's key in a row: its name, or that behind `input_` if a result has it.
 
-        Corpora often have a `language` of their own. That keeps its key, and the result's yields.
+        Corpora often have a `language` of their own. It keeps its key, and the result's is renamed.
         """
         reserved = {"error", *self._own_keys} - {"language"}
         keys = {name: name for name in self.keep}

@@ -53,7 +53,7 @@ class Workers:
 
     def __init__(self, task: Callable[[Batch], Sequence[Any]], jobs: int) -> None:
         self._task, self._jobs = pickle.dumps(task), jobs
-        self._lifeline = Pipe(duplex=False)
+        self._parent_pipe = Pipe(duplex=False)
         self._pool = self._new_pool()
 
     def submit(self, batch: Batch) -> Future[bytes]:
@@ -89,13 +89,13 @@ class Workers:
 
         # With no pgrep, loky cannot look for a worker's children. It has none.
         warnings.filterwarnings("ignore", "Failed to kill subprocesses")
-        given = (self._task, self._lifeline[0])
+        given = (self._task, self._parent_pipe[0])
         return ProcessPoolExecutor(self._jobs, initializer=_start, initargs=given, env=ONE_THREAD)
 
 
 @contextmanager
 def _ctrl_c_held() -> Iterator[None]:
-    """A process that starts meanwhile never hears it, so it prints no traceback as it loads."""
+    """Workers that start meanwhile inherit the block, so Ctrl-C gives no traceback in them."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
@@ -115,12 +115,12 @@ def _cause(death: Exception) -> str:
 _task: Callable[[], Callable[[Batch], Sequence[Any]]]
 
 
-def _start(task: bytes, lifeline: Connection) -> None:
-    """In a worker. It ends when the lifeline closes, so it never outlives a killed parent."""
+def _start(task: bytes, parent_pipe: Connection) -> None:
+    """In a worker. It ends when the pipe closes, so it never outlives a killed parent."""
 
     def end_with_parent() -> None:
         with suppress(EOFError, OSError):
-            lifeline.recv()
+            parent_pipe.recv()
         os._exit(0)
 
     global _task

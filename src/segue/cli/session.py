@@ -20,6 +20,7 @@ from segue.core.errors import (
     SkippedFile,
     SkippedShard,
     UnreadText,
+    named,
 )
 from segue.progress import showing_progress
 from segue.reporting.escaping import printable
@@ -69,8 +70,7 @@ class Session:
         """Notes a row's error and warnings."""
         if "error" in row:
             self.status = SOME_FAILED
-            named = row["error"].startswith(str(row["id"]).rpartition(":")[0] or str(row["id"]))
-            self.warn(row["error"] if named else f"{row['id']}: {row['error']}", "error")
+            self.warn(named(row["id"], row["error"]), "error")
         for message in row.get("warnings", ()):
             self._hold(row["id"], message)
 

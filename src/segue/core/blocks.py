@@ -35,6 +35,11 @@ _REASONS = {
 }
 
 
+class Guess(str):
+    """A reason for leaving text out that a reader only inferred. What the writer marked as a note
+    or a comment is no loss, but this may be."""
+
+
 class Run(NamedTuple):
     """From `at` on, a block's text stands for the source from `start` to `end`."""
 

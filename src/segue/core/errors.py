@@ -38,6 +38,13 @@ class SetupError(SegueError):
     """A model, a pipeline or an option is at fault, so no record of a batch could succeed."""
 
 
+def named(name: object, message: str) -> str:
+    """The message after a record's or a file's name, which a reader's message has already."""
+    file = str(name).rpartition(":")[0] or str(name)
+    has_it = message.startswith(f"{file}:") or ("." in file and message.startswith(f"{file} "))
+    return message if has_it else f"{name}: {message}"
+
+
 def check_choice(option: str, value: object, choices: Collection[str]) -> None:
     if value not in choices:
         raise SetupError(f"{option} must be one of {', '.join(choices)}, not {value!r}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from segue.evaluation.leaderboard import Row
+from segue.batch.rows import Row
 
 _MOST_SYSTEMS_IN_FULL = 4
 

@@ -3,16 +3,16 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import combinations, count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from segue.batch.rows import Row
 from segue.core.arrays import TIE, Floats
 from segue.core.errors import SetupError
 from segue.evaluation.statistics import holm, mean_interval, wilcoxon_p
 
 LEVEL = 0.05
-Row = dict[str, Any]
 
 
 class Answer(NamedTuple):

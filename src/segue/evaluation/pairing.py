@@ -119,7 +119,7 @@ def _digest(questions: list[str]) -> str:
 
 
 def _with_lost(systems: Systems, lost: Counter[str]) -> Systems:
-    """Where a system lacks no more answers than it has unreadable records, those are they."""
+    """A system's unreadable records stand for the answers that it lacks, if they are enough."""
     keys, filled = {key for own in systems.values() for key in own}, dict(systems)
     for name, count in lost.items():
         missing = keys - systems[name].keys()

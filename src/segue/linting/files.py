@@ -144,7 +144,7 @@ def _ignores_in(file: Path, base: Path) -> _Ignores:
 
 
 def _is_ignored(path: Path, ignores: _Ignores) -> bool:
-    """The deepest file with a word on it decides."""
+    """The deepest .gitignore that has a matching pattern decides."""
     slash = "/" * path.is_dir()
     verdicts = (
         spec.check_file(path.relative_to(base).as_posix() + slash).include

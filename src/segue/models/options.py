@@ -66,6 +66,11 @@ class TrainOptions:
     def fields(self) -> JudgementFields:
         return JudgementFields(self.rating_field, self.cluster_field)
 
+    def refuse_grid_options(self, *more: str) -> None:
+        for name in (*more, "length", "syntax", "salience", "modifiers", "coreference"):
+            if getattr(self, name) is not None:
+                raise SetupError(f"--{name} is an option of grid models; add --model grid")
+
     def signal(self, records: Sequence[Record]) -> str:
         """What is learned from: orders (the texts against their shuffles), or judgements."""
         if self.learn_from != "auto":

@@ -63,7 +63,7 @@ def _promising_orders(tables: Tables, count: int) -> Ints:
 
 
 def _pinned(tables: Tables, first: int | None, last: int | None) -> Tables:
-    """Forbid every other start or end. A beam would use up the last sentence early, so tax that."""
+    """Forbid every other start or end. `before` stops a beam from placing `last` early."""
     opens, before = tables.opens.copy(), tables.before.copy()
     if first is not None:
         opens[np.arange(len(tables)) != first] = _FORBIDDEN

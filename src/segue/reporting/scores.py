@@ -4,13 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any, BinaryIO, TextIO
 
-from segue.batch.rows import DETECTED_LANGUAGE
+from segue.batch.rows import DETECTED_LANGUAGE, Row
 from segue.core.json_text import json_text
 from segue.extras import needing
 from segue.reporting.formats import write_csv, write_json_lines
 from segue.reporting.terminal import write_scores
 
-Row = dict[str, Any]
 COLUMNS = ("id", "score", "n_sentences", "reason", "error", "signature", "aspects", "language")
 _ROWS_A_GROUP = 10_000
 

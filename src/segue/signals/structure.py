@@ -33,7 +33,7 @@ class Structure(Group[None]):
     def values(self, orders: Arrangement) -> Columns:
         joints = np.array([place.joint for place in orders.places])
         values = {name: 1.0 * (joints == name) for name in self.signals}
-        for name in (Joint.PARAGRAPH, Joint.HEADING):  # or breaking everywhere would gain
+        for name in (Joint.PARAGRAPH, Joint.HEADING):  # many breaks excuse less each
             values[name] *= min(1, 1.5 * (1 - values[name][1:].mean()))
         in_turn = [place.parent == at - 1 for at, place in enumerate(orders.places)]
         values[RUNNING_PROSE] = 1.0 * (np.isin(joints, [Joint.NOTHING, Joint.PARAGRAPH]) & in_turn)

@@ -8,9 +8,8 @@ from statistics import mean
 
 import numpy as np
 
-from segue.annotation.entity_grid import GridOptions
 from segue.batch.skipping import good_results
-from segue.core.arrays import Arrays, Floats, arrays_under
+from segue.core.arrays import Arrays, Floats, arrays_under, softplus
 from segue.core.assessment import Assessment, EmptyAssessment
 from segue.core.document import Document
 from segue.core.errors import SegueWarning, SetupError
@@ -32,7 +31,6 @@ from segue.reading.record import Record
 CHECK_PREFIX = "check_"
 _PENALTY = 0.7  # for each link, and each unit of a check's log odds
 _PACKED = (*TABLES, "vectors")
-_GRID_OPTIONS = ("ranks", "metric", "cost", "features", *asdict(GridOptions()))
 _PASSES = 15
 _STEP_LIMITS = (60, 1500)
 _ADAPTING_PACE = 0.4
@@ -88,9 +86,7 @@ class FastScorer(Scorer):
 
     def fit(self, records: Sequence[Record], options: TrainOptions) -> ModelState:
         """Goes on training the network. A copy that has not seen some texts sets the scale."""
-        for name in _GRID_OPTIONS:
-            if getattr(options, name) not in (None, (), []):
-                raise SetupError(f"--{name} is an option of grid models; add --model grid")
+        options.refuse_grid_options("ranks", "metric", "cost")
         if options.learn_from == "auto" and options.signal(records) == "ratings":
             records = _well_rated(records, options.fields)
         usable = permuted_documents(self, records, replace(options, n_permutations=1))
@@ -136,7 +132,7 @@ class FastScorer(Scorer):
         """Documents by checks. Each is next to nothing until junk is the likelier."""
         if not self.check_weights or not len(wording.sizes):
             return np.zeros((len(wording.sizes), 0))
-        return _PENALTY * np.logaddexp(0, Checks(wording, self.check_weights).log_odds())
+        return _PENALTY * softplus(Checks(wording, self.check_weights).log_odds())
 
 
 def _well_rated(records: Sequence[Record], fields: JudgementFields) -> list[Record]:

@@ -3,16 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from segue.core.blocks import Block, Kind
+from segue.core.blocks import Block, Guess, Kind
 from segue.progress import steps
 from segue.reading.documents.formulas import with_formulas_in_sentences
 from segue.reading.documents.matter import without_references
 
-# Where a reader guessed. What the writer marked as a note or a comment is no loss.
-_GUESSES = (
-    *("outside the page's main text", "the page's furniture", "an aside", "a header", "a footer"),
-    *("small print", "a text box", "not valid", "the directive"),
-)
 _SENTENCE = re.compile(r"(?<![^\s])(?:[^\W\d]+,? ){3}[^\W\d]+[.!?](?!\S)")
 _MOST_LEFT_OUT = 0.25
 
@@ -25,7 +20,7 @@ def finished(blocks: Sequence[Block]) -> tuple[Block, ...]:
 
 def left_out_warnings(blocks: Sequence[Block]) -> tuple[str, ...]:
     """If much of what reads like prose was taken for something else."""
-    guessed = (b for b in blocks if b.kind == Kind.OMITTED and b.reason.startswith(_GUESSES))
+    guessed = (b for b in blocks if b.kind == Kind.OMITTED and isinstance(b.reason, Guess))
     counts = [(len(_SENTENCE.findall(block.text)), block.reason) for block in steps(guessed)]
     if (lost := sum(count for count, _ in counts)) < 2:
         return ()

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from docutils import frontend, nodes, utils
 from docutils.parsers.rst import Parser, states
 
-from segue.core.blocks import Block, Kind
+from segue.core.blocks import Block, Guess, Kind
 from segue.core.errors import LimitError
 from segue.core.limits import MAX_NESTING, MAX_RST_MARKS, MAX_RST_PARAGRAPH
 from segue.progress import step, steps
@@ -187,7 +187,7 @@ class _Reading:
                 yield from self._omitted(f":{node[0].astext()}: {node[1].astext()}", "a field")
             case "system_message":
                 for inner in node.findall(nodes.literal_block) if node["level"] > 2 else ():
-                    yield from self._omitted(inner.rawsource, "not valid reStructuredText")
+                    yield from self._omitted(inner.rawsource, Guess("not valid reStructuredText"))
             case _:
                 if node.tagname == "list_item":
                     nesting.open_item()
@@ -257,12 +257,12 @@ class _Reading:
             yield from _Reading(self.source, body, self.nesting, self.substitutions).blocks()
             self.nesting.close_box(name)
         else:
-            reason = f"the directive {name}" if kind in (None, Kind.OMITTED) else ""
+            reason = Guess(f"the directive {name}") if kind in (None, Kind.OMITTED) else ""
             yield self._whole(whole, kind or Kind.OMITTED, _dedented(body) or argument.text, reason)
 
     def _paragraph(self, node: nodes.Element) -> Iterator[Block]:
         if not (lines := self._find(node.rawsource)):
-            yield from self._omitted(node.astext(), "not valid reStructuredText")
+            yield from self._omitted(node.astext(), Guess("not valid reStructuredText"))
             return
         start, end = lines[0].start, lines[-1].end
         source = "".join(

@@ -75,13 +75,14 @@ def _rows(lines: Iterable[str], separator: str, name: str) -> Iterator[Row | Bad
                     yield _row(f"{name}:{taken[0][0]}", cells)
                 taken.clear()
             return
-        except csv.Error as error:
+        except csv.Error:
             (number, line), *rest = taken
+            is_too_long = sum(len(text) for _, text in taken) > MAX_DOCUMENT_CHARACTERS
             taken.clear()
             again.extendleft(reversed(rest))
             if (reread := reread + len(rest)) > _MOST_REREAD_LINES:
                 raise SegueError(f"{name}:{number}: too many quotes are never closed") from None
-            yield _loose_row(line, separator, f"{name}:{number}", str(error))
+            yield _loose_row(line, separator, f"{name}:{number}", is_too_long)
 
 
 def _row(place: str, cells: list[str]) -> Row:
@@ -98,8 +99,8 @@ def _are_whole_rows(lines: list[tuple[int, str]], separator: str, width: int) ->
     return all(any(" " in cell.strip(' "\r\n') for cell in row) for row in rows)
 
 
-def _loose_row(line: str, separator: str, place: str, cause: str) -> Row | BadRecord:
-    if "field limit" in cause or len(line) > MAX_DOCUMENT_CHARACTERS:
+def _loose_row(line: str, separator: str, place: str, is_too_long: bool) -> Row | BadRecord:
+    if is_too_long:
         limit = f"{MAX_DOCUMENT_CHARACTERS:,} characters"
         return BadRecord(place, f"{place}: a cell is over the limit of {limit}")
     if separator in ("\t", "|", _ONE_COLUMN):  # such files are often written with no quoting at all

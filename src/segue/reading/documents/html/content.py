@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from segue.core.blocks import Kind
+from segue.core.blocks import Guess, Kind
 from segue.progress import steps
 from segue.reading.documents.html.tree import Element, Page
 from segue.reading.documents.layout import ends_sentence
@@ -31,12 +31,13 @@ _NOT_SHOWN = _set(
     "head title script style noscript template svg iframe object canvas audio video dialog "
     "button select textarea label legend rt rp del annotation annotation-xml"
 )
+_OUTSIDE = Guess("outside the page's main text")
 _FURNITURE_TAGS = {
     "nav": "navigation",
     "menu": "navigation",
-    "header": "a header",
-    "footer": "a footer",
-    "aside": "an aside",
+    "header": Guess("a header"),
+    "footer": Guess("a footer"),
+    "aside": Guess("an aside"),
     "address": "an address",
     "figcaption": "a caption",
     "caption": "a caption",
@@ -206,7 +207,7 @@ class Content:
         """For the text of one block. `holder` is the element that it lies in."""
         text = text.strip()
         if holder in self._around:
-            return "outside the page's main text"
+            return _OUTSIDE
         if is_all_links and not (self._is_fragment and ends_sentence(text)):
             return "nothing but links"
         if self._is_fragment or holder.tag in ("p", "li", "dd", "blockquote"):
@@ -228,7 +229,7 @@ class Content:
             return _omitted("not shown as text")
         if element.getparent() in self._around:
             is_title = element is self._title
-            return Whole(Kind.HEADING) if is_title else _omitted("outside the page's main text")
+            return Whole(Kind.HEADING) if is_title else _omitted(_OUTSIDE)
         if tag in ("sup", "a") and self._is_note_mark(element):
             return _omitted("a note's mark")
         if tag in ("math", "mjx-container") or _FORMULAS.search(element.get("class", "")):
@@ -260,11 +261,11 @@ class Content:
         if self._share(element) > 0.5 or element.tag in _HEADINGS:
             return None
         if _FURNITURE_ROLES.fullmatch(role) or any(map(_FURNITURE_NAMES.fullmatch, names)):
-            return "the page's furniture"
+            return Guess("the page's furniture")
         if element.tag in BLOCK_TAGS and self._share(element) < 0.25 and not self._is_fragment:
             words = _CLASS_WORD.findall(" ".join(c for c in classes if not _STATES.match(c)))
             if not _FURNITURE_WORDS.isdisjoint(map(str.lower, words)):
-                return "the page's furniture"
+                return Guess("the page's furniture")
         return _FURNITURE_TAGS.get(element.tag)
 
     def _is_named_for_heading(self, element: Element) -> bool:

@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 from statistics import median_low
 from typing import NamedTuple
 
-from segue.core.blocks import Block, Kind
+from segue.core.blocks import Block, Guess, Kind
 from segue.progress import steps
 from segue.reading.documents.matter import is_byline, opens_abstract
 from segue.reading.documents.pdf.glyphs import Face
@@ -253,4 +253,4 @@ def _other_than_prose(run: list[Line], running: list[Line], body: _Body) -> Bloc
     )
     if goes_on and len(run) > 1 and ends_sentence(last.text):
         return None
-    return _block(run, Kind.OMITTED, "small print" if goes_on else "a footnote")
+    return _block(run, Kind.OMITTED, Guess("small print") if goes_on else "a footnote")

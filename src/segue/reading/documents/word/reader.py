@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO, NamedTuple
 
-from segue.core.blocks import Block, Kind, Mark
+from segue.core.blocks import Block, Guess, Kind, Mark
 from segue.core.errors import SegueWarning
 from segue.core.limits import MAX_DOCUMENT_XML_BYTES, MAX_WORD_ELEMENTS
 from segue.reading.binary import reading_as
@@ -130,7 +130,7 @@ class _Body:
 
     def _picture(self, picture: Element) -> Iterator[Line]:
         boxed = [line for box in _inner(picture, "txbxContent") for line in self.story(box)]
-        yield from (line._replace(holds=boxed) for line in _omitted(boxed, "a text box"))
+        yield from (line._replace(holds=boxed) for line in _omitted(boxed, Guess("a text box")))
         if not boxed:
             is_rule = any(attribute(shape, "hr") for shape in picture)
             yield Line(Block("", Kind.RULE if is_rule else Kind.FIGURE))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from segue.core.blocks import Block, Kind
+from segue.core.blocks import Block, Guess, Kind
 from segue.reading.documents.prose import MONOSPACE
 from segue.reading.ooxml import Element, Package, attribute, is_on, local_name
 
@@ -25,7 +25,7 @@ _ROLES = {
         "subtitle": Block("", Kind.HEADING, level=2),
         "title|heading": Block("", Kind.HEADING, level=1),
         "caption": Block("", Kind.OMITTED, reason="a caption"),
-        "header|footer": Block("", Kind.OMITTED, reason="a header or footer"),
+        "header|footer": Block("", Kind.OMITTED, reason=Guess("a header or footer")),
         "footnote|endnote": Block("", Kind.OMITTED, reason="a footnote"),
         "bibliography": Block("", Kind.OMITTED, reason="a reference"),
         "author|date": Block("", Kind.OMITTED, reason="a byline"),
