@@ -125,9 +125,9 @@ def good_requests(verb: str, records: list[dict[str, Any]], model: str) -> list[
 
 
 @contextmanager
-def serving(model: str) -> Iterator[tuple[int, int]]:
+def serving(model: str, *options: str) -> Iterator[tuple[int, int]]:
     """Its port and its process id."""
-    command = [*SEGUE, "serve", "--port", "0", "--model", model]
+    command = [*SEGUE, "serve", "--port", "0", "--model", model, *options]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             found = (re.search(r"http://127.0.0.1:(\d+)", line) for line in server.stderr or ())

@@ -7,6 +7,11 @@ from contextlib import contextmanager
 from playwright.sync_api import sync_playwright
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
+_CUT_OFF = """[...document.querySelectorAll("button, select, td")].filter((one) => {
+    const own = one.getBoundingClientRect();
+    const room = (one.closest(".sheet") ?? document.body).getBoundingClientRect();
+    return own.width && (own.left < room.left || own.right > room.right);
+}).map((one) => one.textContent)"""
 
 
 @contextmanager
@@ -35,5 +40,9 @@ def watched_page(browser, home):
 
 
 def fits_a_phone(page):
-    page.set_viewport_size({"width": 360, "height": 700})
-    return page.evaluate("document.documentElement.scrollWidth") <= 360
+    """At 360 and 320 px, the page is no wider, and no control or cell is cut off at its side."""
+    for width in (360, 320):
+        page.set_viewport_size({"width": width, "height": 640})
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert page.evaluate(_CUT_OFF) == []
+    return True

@@ -1,15 +1,16 @@
 """The report's file, as its reader sees it."""
 
 import json
-import re
 
 import pytest
+from playwright.sync_api import expect
 
 from segue.core.results import Move
 from segue.reporting.terminal import band, score_text
 from tests.browser import fits_a_phone, watched_page
 from tests.saving import paragraphs_in
 from tests.texts import ALL, BEES, BRIDGE, KITTEN, STUDY
+from tests.world_texts import story
 
 SCRAMBLED = [BEES[index] for index in (4, 1, 5, 2, 0, 3)]
 HOSTILE = '"><script>alert(1)</script><img src=x onerror=alert(1)>{{ 7 * 7 }}'
@@ -43,16 +44,19 @@ def test_one_text(report):
     weak = [index for index, link in enumerate(row["links"]) if link["weak"]]
     assert weak and row["moves"]
     assert page.locator(".score").inner_text() == score_text(row["score"], 2)
-    assert page.locator(".sentence bdi").all_inner_texts() == SCRAMBLED
+    assert page.locator(".sentence .words").all_inner_texts() == SCRAMBLED
     after = page.locator(".move").first.locator(".sides > div").last.locator("li > b")
     order = "".join(str(index + 1) for index in Move(**row["moves"][0]).apply(6))
     assert "".join(after.all_inner_texts()) in order
     assert page.locator(".plot a").count() == 5
-    assert page.get_by_role("img", name=re.compile(r"^queen: S in 2, \w in 5$")).count() == 1
+    page.get_by_role("button", name="queen").click()
+    assert page.locator(".mention.chosen").all_inner_texts().count("queen") == 2
+    page.locator(".map .chosen a").last.click()
+    assert "queen" in page.locator(":target .mention.chosen").all_inner_texts()
     assert page.locator("#overview").count() == 0
 
     page.locator(".plot a.weak").first.press("Enter")
-    assert page.locator(":target bdi").inner_text() == SCRAMBLED[weak[0] + 1]
+    assert page.locator(":target .words").inner_text() == SCRAMBLED[weak[0] + 1]
     printed = [text for paragraph in paragraphs_in(page.pdf(), "a.pdf") for text in paragraph]
     assert "honeybee colony" in " ".join(printed)
     assert fits_a_phone(page)
@@ -76,7 +80,8 @@ def test_a_folder(report_on, tmp_path):
         (folder / name).write_text(text)
     page, rows = report_on(folder, "light")
     names = ["bees.txt", "bridge.md", "broken.docx", "kitten.txt", "mixed.txt", "old/study.txt"]
-    assert page.locator("tbody a").all_inner_texts() == names
+    ranked = sorted(zip(rows, names, strict=True), key=lambda own: own[0].get("score", 2))
+    assert page.locator("#overview .name").all_inner_texts() == [name for _, name in ranked]
     assert page.locator("#overview h2").inner_text() == "6 texts in essays"
     assert str(tmp_path) not in page.content()
     assert page.locator("#skipped li").all_inner_texts() == [
@@ -87,7 +92,7 @@ def test_a_folder(report_on, tmp_path):
 
     def highlighted(name):
         article = page.get_by_role("article", name=name)
-        return article.locator(".flagged bdi").all_text_contents()
+        return article.locator(".words:has(.flagged.warning)").all_text_contents()
 
     # A repeat breaks the link out of it too, but the sentence after it is not at fault.
     assert highlighted("bridge.md") == [BRIDGE[1]]
@@ -95,14 +100,53 @@ def test_a_folder(report_on, tmp_path):
     assert highlighted("kitten.txt") == []
     assert page.locator(".prose h4").all_text_contents() == ["The bridge"]
 
-    weak = [n for n, row in enumerate(rows) if band(row.get("score", 1)) != "coherent"]
-    assert {0, 4} <= set(weak) and 3 not in weak
-    for number in weak:
-        why = rows[number]["cause"]["message"]
-        assert page.locator("tbody tr").nth(number).locator(".why").inner_text() == why
-        assert why in page.locator("article").nth(number).locator(".cause").text_content()
+    weak = [(row, name) for row, name in ranked if band(row.get("score", 1)) != "coherent"]
+    assert {"bees.txt", "mixed.txt"} <= {name for _, name in weak}
+    for row, name in weak:
+        line = page.locator("#overview tr", has_text=name)
+        assert line.locator(".why").inner_text() == row["cause"]["message"]
+        quoted = line.locator("q").inner_text().strip("…")
+        line.locator(".place a").click()
+        assert quoted in page.get_by_role("article", name=name).locator(":target").text_content()
     assert page.locator(".cause").count() == len(weak)
     assert fits_a_phone(page)
+
+    bridge = page.get_by_role("article", name="bridge.md")
+    for link, number in [("See sentence 2", "2"), ("Repetition: see sentence 6", "6")]:
+        bridge.get_by_role("link", name=link).click()
+        assert bridge.locator(":target sup").inner_text() == number
+
+
+def test_a_report_in_its_own_folder_is_left_out(browser, cli, tmp_path):
+    (tmp_path / "bees.txt").write_text(" ".join(BEES))
+    (tmp_path / "arabic.txt").write_text(story("ar"))
+    for _ in range(2):
+        cli("explain", tmp_path, "-m", "fast", "-o", file := tmp_path / "report.html")
+    with watched_page(browser, file.as_uri()) as page:
+        page.goto(file.as_uri())
+        assert page.locator("#overview .name").all_inner_texts() == ["bees.txt", "arabic.txt"]
+        assert "does not read" in page.locator("#overview .why").last.inner_text()
+        expect(page.locator(".prose[lang=ar] p")).to_have_css("direction", "rtl")
+        assert fits_a_phone(page)
+
+
+def test_the_leaderboard(browser, cli, tmp_path):
+    lines = [
+        {"id": n, "system": system, "prompt": f"Tell story {n}.", "sentences": sentences}
+        for n, text in enumerate(ALL)
+        for system, sentences in {"whole": text, "looping": text[:2] * 3, "short": text[:2]}.items()
+    ]
+    (answers := tmp_path / "answers.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    cli("compare", answers, "--by", "system", "-m", "fast", "-o", file := tmp_path / "board.html")
+    with watched_page(browser, file.as_uri()) as page:
+        page.goto(file.as_uri())
+        assert "too few" in page.locator(".conclusion").inner_text().lower()
+        axis, table = page.locator(".track").last, page.locator("table").first
+        assert axis.bounding_box()["y"] + axis.bounding_box()["height"] <= table.bounding_box()["y"]
+        worst = page.locator(".answer[open]").last
+        assert "Tell story" in worst.locator(".prompt").inner_text() and worst.locator("li").count()
+        assert fits_a_phone(page)
+        assert page.locator("td:visible").count() == page.locator("td").count()
 
 
 def test_several_texts_get_an_overview_that_sorts_by_keyboard(report):
@@ -111,8 +155,8 @@ def test_several_texts_get_an_overview_that_sorts_by_keyboard(report):
     ]
     page, rows = report({"id": "short", "text": "One."}, *records, {"id": "bad", "text": 3})
     ranked = [row["id"] for row in sorted(rows[1:-1], key=lambda row: row["score"])]
-    names = page.locator("tbody a")
-    for expected in (ranked, ranked[::-1]):
+    names = page.locator("#overview .name")
+    for expected in (ranked[::-1], ranked):
         page.get_by_role("button", name="Score").press("Enter")
         assert names.all_inner_texts() == [*expected, "short", "bad"]
     page.get_by_role("button", name="Text").press("Space")
@@ -125,6 +169,6 @@ def test_several_texts_get_an_overview_that_sorts_by_keyboard(report):
 def test_texts_and_ids_stay_text(report):
     sentences = [f"{HOSTILE} {sentence}" for sentence in SCRAMBLED]
     page, _ = report({"id": HOSTILE, "sentences": sentences}, {"id": "\x1b\ud800é", HOSTILE: 1})
-    assert page.locator("tbody a").all_inner_texts() == [HOSTILE, r"\x1b\ud800é"]
-    assert page.locator(".sentence bdi").all_text_contents() == sentences
+    assert page.locator("#overview .name").all_inner_texts() == [HOSTILE, r"\x1b\ud800é"]
+    assert page.locator(".sentence .words").all_text_contents() == sentences
     assert (page.locator("img").count(), page.locator("script").count()) == (0, 1)

@@ -2,17 +2,19 @@
 
 import pytest
 
-from segue.core.document import Document, Mention, Role, Sentence
+import segue
 from segue.core.results import Move
 from segue.reporting.html.figures import (
     before_and_after,
-    grid_panels,
     histogram,
     link_bars,
     out_of_place,
 )
+from segue.reporting.html.places import Locator
 from segue.reporting.html.report import shared_folder
+from segue.reporting.html.templating import as_sentence
 from segue.reporting.html.text import order_lines
+from segue.reporting.html.threads import Thread, map_rows, threads_of
 
 
 def test_a_long_texts_bars_keep_its_weakest_links():
@@ -34,17 +36,52 @@ def test_a_far_move_shows_both_of_its_ends():
     ]
 
 
-def test_each_panel_of_the_grid_has_its_own_entities():
-    cast = {0: ("bee", Role.SUBJECT), 2: ("bee", Role.OTHER), 25: ("hive", Role.OBJECT)}
-    sentences = [
-        Sentence("", mentions=(Mention(0, 0, 1, cast[i][1], cast[i][0]),) if i in cast else ())
-        for i in range(75)
+def test_a_thread_is_held_dropped_and_taken_up_again():
+    bee = Thread("bee", [(sentence, (0, 3)) for sentence in (2, 3, 4, 7)])
+    rows = map_rows([bee], [[0, 1], [2, 3], [4], [5, 6], [7], [8]])
+    assert [row.cells[0] for row in rows] == [
+        ([], "", ""),
+        ([2, 3], "", "held"),
+        ([4], "held", "dropped"),
+        ([], "dropped", "dropped"),
+        ([7], "dropped", ""),
+        ([], "", ""),
     ]
-    assert [(panel.start, panel.rows) for panel in grid_panels(Document(tuple(sentences)))] == [
-        (0, [("bee", [(0, "S"), (2, "X")])]),
-        (25, [("hive", [(0, "O")])]),
-        (50, []),
+
+
+def test_a_thread_has_a_whole_name_and_is_no_date(grid_model):
+    text = "Ana Reyes sells milk. She drives the milk to town on Monday. Reyes rests on Monday."
+    document = grid_model.explain(text).document
+    assert threads_of(document) == [
+        ("Ana Reyes", [(0, (0, 9)), (2, (0, 5))]),
+        ("milk", [(0, (16, 20)), (1, (15, 19))]),
     ]
+
+
+@pytest.mark.parametrize(
+    ("marked", "name", "quote"),
+    [
+        ("# [Two] ways", "a heading", ("", "Two", " ways")),
+        ("| Logs | [90 days] |", "a table", ("Logs | ", "90 days", "")),
+        ("or [9]", "sentence 1", ("Wait 9 or ", "9", " days.")),
+        ("[Then go.]", "sentence 2", ("", "Then go.", "")),
+    ],
+)
+def test_a_span_is_quoted_where_it_lies(marked, name, quote):
+    text = (
+        "# Two ways\n\nWait **9** or 9 days. Then go.\n\n| A | B |\n|--|--|\n| Logs | 90 days |\n"
+    )
+    at = text.index(marked.replace("[", "").replace("]", ""))
+    span = at + marked.index("["), at + marked.index("]") - 1
+    place = Locator(segue.load("fast").explain(text), text).place(span)
+    assert (place.name, place.quote) == (name, quote)
+
+
+@pytest.mark.parametrize(
+    "message", ['It repeats "Go home."', 'It repeats "Go..."', "Why?", "回家。"]
+)
+def test_a_message_gets_no_second_stop(message):
+    assert as_sentence(message) == message
 
 
 def test_the_histogram_takes_both_ends_of_the_scale():

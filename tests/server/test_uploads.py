@@ -33,19 +33,20 @@ def test_damaged_gzip_is_the_senders_fault(client, damage):
         ("a.md", "# T\r\n\r\nSome **bold** words.\r\n\r\n```\r\ncode\r\n```\r\n", "auto"),
         ("a.txt", "A title\n\nLines that were\nwrapped.  Twice.\n", "plain"),
         ("a.rst", "Title\n=====\n\nSome *words*.\n", "rst"),
+        ("a.org", "* T\nSome /words/ [[https://a.example][here]].\n", "org"),
         ("a.tex", "\\section{T}\nSome \\emph{words}.\n", "latex"),
     ],
 )
 def test_a_file_that_was_written_by_hand_keeps_its_markup(client, name, text, markup):
     answer = opened(client, name, text.encode()).json()
-    assert answer == {"text": text, "markup": markup, "is_prose_only": False, "warnings": []}
+    assert (answer["text"], answer["markup"], answer["is_converted"]) == (text, markup, False)
 
 
 @pytest.mark.parametrize("kind", ["docx", "pdf", "html"])
 def test_any_other_gives_its_headings_and_prose(client, kind):
     answer = opened(client, f"a.{kind}", WRITERS[kind](ESSAY)).json()
     assert re.fullmatch(rf"#+ {TITLE}\n\n{re.escape(PLAIN)}", answer["text"])
-    assert answer["is_prose_only"]
+    assert answer["is_converted"]
 
 
 @pytest.mark.parametrize(

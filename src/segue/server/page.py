@@ -9,7 +9,9 @@ from fastapi.staticfiles import StaticFiles
 from jinja2 import Template
 from starlette.types import Scope
 
+from segue.diagnosis.rules import all_rules
 from segue.reporting.html.report import STATIC as REPORT_STATIC
+from segue.reporting.html.text import title_of
 from segue.server import drafts, uploads
 from segue.server.answers import Answers
 from segue.server.queue import Queue
@@ -23,7 +25,12 @@ _POLICY = (
 
 def add_page(app: FastAPI, answers: Answers, queue: Queue) -> None:
     template = Template((_STATIC / "page.html").read_text(encoding="utf-8"), autoescape=True)
-    html = template.render(models=list(answers.models), most_bytes=queue.limits.bytes)
+    html = template.render(
+        models=list(answers.models),
+        rules=all_rules().values(),
+        title_of=title_of,
+        most_bytes=queue.limits.bytes,
+    )
 
     @app.get("/", include_in_schema=False)
     async def page() -> Response:
@@ -40,6 +47,10 @@ def add_page(app: FastAPI, answers: Answers, queue: Queue) -> None:
     @app.post("/page/order", include_in_schema=False)
     async def order(request: Request) -> Response:
         return await queue.streamed(request, partial(drafts.order, answers))
+
+    @app.post("/page/comments", include_in_schema=False)
+    async def comments(request: Request) -> Response:
+        return await queue.streamed(request, partial(drafts.comments, answers))
 
     app.mount("/static/report", _FreshFiles(directory=REPORT_STATIC))
     app.mount("/static", _FreshFiles(directory=_STATIC))

@@ -3,7 +3,7 @@
 Records are only described here. The command line's own reader checks them.
 """
 
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -35,7 +35,18 @@ class OrderingOptions(Options):
     paragraphs: bool = Field(False, description="Order whole paragraphs.")
 
 
-def read_options(kind: type[Options], query: dict[str, Any], body: object) -> Options:
+class DraftOptions(Options):
+    """The page's own."""
+
+    rules: list[str] = ["default"]
+    ignored: list[str] = []
+    paragraphs: bool = False
+
+
+Kind = TypeVar("Kind", bound=Options)
+
+
+def read_options(kind: type[Kind], query: dict[str, Any], body: object) -> Kind:
     """From the query string, and from the body's top level, which wins."""
     given = dict(query)
     if isinstance(body, dict):

@@ -16,6 +16,7 @@ from segue.server.answers import RequestData
 from segue.server.wording import for_writers
 
 _CONVERTED = ("plain", "html")  # "plain" with blocks: the prose of a Word or PDF file
+_WORD_ENDINGS = (".docx", ".docm", ".dotx", ".dotm")
 _LONGEST_NAME = 255
 _LIBRARYS_WORDS = re.compile(r"(is no \S+ file|not valid \S+): .*", re.DOTALL)
 _NOT_ONE_TEXT = "is a table or a list of records, and the page takes a file of one text."
@@ -23,8 +24,8 @@ _NOT_ONE_TEXT = "is a table or a list of records, and the page takes a file of o
 
 def open_draft(asked: RequestData) -> Row:
     """A file that people write by hand, markup and all; or the prose of any other, as Markdown."""
-    name = asked.query.get("name", "The file")[-_LONGEST_NAME:]
-    record, notes = _read(asked.body, name)
+    name = name_of(asked)
+    record, notes = read_one(asked.body, name)
     is_whole = record.blocks is None or record.markup not in _CONVERTED
     text = (record.text or "") if is_whole else editable(record)
     words = text if is_whole else "".join(block.text for block in record.blocks or ())
@@ -33,12 +34,17 @@ def open_draft(asked: RequestData) -> Row:
     return {
         "text": text,
         "markup": record.markup if is_whole else "markdown",
-        "is_prose_only": not is_whole or bool(record.fields) or record.document is not None,
+        "is_converted": not is_whole or bool(record.fields) or record.document is not None,
+        "is_word": name.lower().endswith(_WORD_ENDINGS),
         "warnings": [for_writers(note, name) for note in notes],
     }
 
 
-def _read(data: bytes, name: str) -> tuple[Record, list[str]]:
+def name_of(asked: RequestData) -> str:
+    return asked.query.get("name", "The file")[-_LONGEST_NAME:]
+
+
+def read_one(data: bytes, name: str) -> tuple[Record, list[str]]:
     """The file's one record, which has a `text`, and the reader's warnings."""
     stream: io.BufferedReader = io.BufferedReader(io.BytesIO(data))
     try:

@@ -163,7 +163,7 @@ def _is_unpunctuated(line: str) -> bool:
 
 def _looks_like_heading(line: str, is_title: bool) -> bool:
     """A title may be a whole clause. Further down, that is prose whose stop was forgotten."""
-    if not _is_unpunctuated(line):
+    if line.startswith("# of ") or not _is_unpunctuated(line):
         return False
     words = line.split()
     is_title_case = sum(word[0].isupper() for word in words) > 1 and not any(

@@ -2,18 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import LCSseq
 
-from segue.annotation.entity_grid import build_grid
-from segue.core.document import Document
 from segue.core.results import Move
 
 MOST_BARS = 120
-PANEL_SENTENCES, PANEL_ENTITIES = 30, 12
 _LONGEST_STRETCH = 3
 
 
@@ -23,21 +19,6 @@ class Bar(NamedTuple):
     is_weak: bool
     label: int | None
     """On the axis: the number of the sentence that the link leads to."""
-
-
-class EntityRow(NamedTuple):
-    name: str
-    cells: list[tuple[int, str]]
-    """Each mention's place in the panel, and its role."""
-
-
-class Panel(NamedTuple):
-    """A stretch of the entity grid."""
-
-    start: int
-    length: int
-    rows: list[EntityRow]
-    n_entities: int
 
 
 def link_bars(links: Sequence[dict[str, Any]]) -> list[Bar]:
@@ -52,29 +33,6 @@ def link_bars(links: Sequence[dict[str, Any]]) -> list[Bar]:
         label = None if number % every else start + 2
         bars.append(Bar(link, links[link]["score"], links[link]["weak"], label))
     return bars
-
-
-def grid_panels(document: Document) -> list[Panel]:
-    """Each panel shows the entities that are mentioned most in its own sentences."""
-    if not any(sentence.mentions for sentence in document.sentences):
-        return []
-    size = math.ceil(len(document) / math.ceil(len(document) / PANEL_SENTENCES))
-    panels = []
-    for start in range(0, len(document), size):
-        grid = build_grid(replace(document, sentences=document.sentences[start : start + size]))
-        cells = grid.cells.toarray().T
-        present = (cells > 0).sum(axis=1)
-        ranked = np.lexsort((-cells.max(axis=1, initial=0), -present))
-        count = np.clip((present > 1).sum(), PANEL_ENTITIES // 2, PANEL_ENTITIES)
-        rows = [
-            EntityRow(
-                grid.entities[entity],
-                [(int(at), grid.symbols[cells[entity, at]]) for at in cells[entity].nonzero()[0]],
-            )
-            for entity in sorted(ranked[:count])
-        ]
-        panels.append(Panel(start, cells.shape[1], rows, len(grid.entities)))
-    return panels
 
 
 def before_and_after(move: Move, n: int) -> list[list[int | None]]:

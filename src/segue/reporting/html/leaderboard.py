@@ -22,11 +22,16 @@ def write_leaderboard(result: Row, out: TextIO) -> None:
         result=result,
         ticks=ticks,
         place=lambda value: f"{(value - ticks[0]) / (ticks[-1] - ticks[0]):.2%}",
+        is_at_fault=_is_at_fault,
         words=comparison,
         style=Markup("".join(path.read_text(encoding="utf-8") for path in _STYLES)),
     )
     # In ASCII, the page is right whatever encoding a redirected stdout has.
     out.writelines(piece.encode("ascii", "xmlcharrefreplace").decode() for piece in pieces)
+
+
+def _is_at_fault(answer: Row, sentence: int) -> bool:
+    return any(0 <= sentence - own["sentence"] < own["length"] for own in answer["findings"])
 
 
 def axis(values: Sequence[float | None]) -> list[float]:

@@ -15,29 +15,27 @@ from markupsafe import Markup
 
 from segue.batch.isolation import isolated
 from segue.batch.rows import Row, as_row
-from segue.core.results import Explanation
 from segue.model import Model
 from segue.reading.record import BadRecord, Record
-from segue.reporting.html.figures import grid_panels, histogram
+from segue.reporting.html.figures import histogram
 from segue.reporting.html.templating import templates
-from segue.reporting.html.text import TextView
+from segue.reporting.html.text import TextView, shown_row
 
 STATIC = Path(__file__).parent / "static"
 
 
 @dataclass(frozen=True)
 class ReportTask:
-    """Records -> the rows of `explain`, each with the `panels` of its entity grid."""
+    """Records -> the rows that a `TextView` shows."""
 
     model: Model
 
     def __call__(self, batch: Sequence[Record | BadRecord]) -> list[Row]:
-        return list(map(report_row, isolated(self.model.explain_records, batch)))
+        results = isolated(self._rows, batch)
+        return [as_row(own) if isinstance(own, BadRecord) else own for own in results]
 
-
-def report_row(result: Explanation | BadRecord) -> Row:
-    panels = grid_panels(result.document) if isinstance(result, Explanation) else []
-    return as_row(result) | {"panels": panels}
+    def _rows(self, records: Sequence[Record]) -> list[Row]:
+        return list(map(shown_row, self.model.explain_records(records), records))
 
 
 def write_report(
@@ -53,16 +51,19 @@ def write_report(
         entries.append(
             {
                 "id": named["id"],
+                "key": text.key,
                 "score": text.score,
                 "verdict": text.verdict,
                 "why": text.why,
+                "weakest": text.weakest,
                 "sentences": len(text.sentences),
                 "findings": len(text.findings),
                 "html": text.article(),
             }
         )
+    entries.sort(key=lambda entry: (entry["score"] is None, entry["score"] or 0))
     scores = [entry["score"] for entry in entries if entry["score"] is not None]
-    script = (STATIC / "sort.js").read_text(encoding="utf-8")
+    script = "".join((STATIC / name).read_text(encoding="utf-8") for name in ("sort.js", "map.js"))
     page = templates().get_template("report.html")
     pieces = page.generate(
         entries=entries,

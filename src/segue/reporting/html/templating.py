@@ -8,6 +8,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from segue.reading.line_breaks import OTHER_STOPS
 from segue.reporting.escaping import printable
 from segue.reporting.terminal import BANDS, band, score_text
 
@@ -36,7 +37,8 @@ def templates() -> Environment:
 
 
 def as_sentence(words: str) -> str:
-    return words[:1].upper() + words[1:] + "." * (not words.endswith((".", "?", "!", ".”")))
+    is_ended = words.rstrip("\"'”’»)").endswith((*".?!…", *OTHER_STOPS))
+    return words[:1].upper() + words[1:] + "." * (not is_ended)
 
 
 def _shown(value: Any) -> Any:

@@ -12,17 +12,25 @@ const markdown = new cm.Language(
   cm.defineLanguageFacet(),
   cm.markdownParser.configure([cm.GFM, { remove: ["IndentedCode"] }]), // plain prose is indented too
 );
+// The styles apply these classes only to a text that is read as Markdown.
 const styles = cm.HighlightStyle.define([
-  { tag: cm.tags.heading, fontWeight: "700" },
-  { tag: cm.tags.heading1, fontWeight: "700", fontSize: "1.35em" },
-  { tag: cm.tags.heading2, fontWeight: "700", fontSize: "1.15em" },
-  { tag: cm.tags.strong, fontWeight: "700" },
-  { tag: cm.tags.emphasis, fontStyle: "italic" },
-  { tag: cm.tags.monospace, fontFamily: "ui-monospace, monospace", fontSize: ".86em" },
-  { tag: [cm.tags.processingInstruction, cm.tags.url, cm.tags.comment], color: "var(--soft)" },
+  ...["heading", "heading1", "heading2", "strong", "emphasis", "monospace"].map((name) => ({ tag: cm.tags[name], class: `md-${name}` })),
+  { tag: [cm.tags.processingInstruction, cm.tags.url, cm.tags.comment], class: "md-sign" },
 ]);
 
-/** Fires "change", whose `detail` is one of `CAUSES`, or "typing". */
+const ownDirection = cm.Decoration.line({ attributes: { dir: "auto" } });
+const directions = [
+  cm.EditorView.perLineTextDirection.of(true),
+  cm.EditorView.decorations.of(({ viewport, state: { doc } }) => {
+    const lines = [];
+    for (let at = viewport.from; at <= viewport.to; at = doc.lineAt(at).to + 1) {
+      lines.push(ownDirection.range(doc.lineAt(at).from));
+    }
+    return cm.Decoration.set(lines);
+  }),
+];
+
+/** Fires "change", whose `detail` is one of `CAUSES` or "typing", and "step" as its history moves. */
 export class Editor extends EventTarget {
   #config;
   #keeper;
@@ -36,11 +44,12 @@ export class Editor extends EventTarget {
         cm.history({ minDepth: UNDO_STEPS }),
         cm.keymap.of([{ key: "Mod-Shift-z", run: cm.redo }, ...cm.historyKeymap, ...cm.standardKeymap]),
         cm.EditorView.lineWrapping,
-        cm.EditorView.contentAttributes.of({ "aria-label": label, autocapitalize: "sentences" }),
+        cm.EditorView.contentAttributes.of({ "aria-label": label, autocapitalize: "sentences", spellcheck: "true" }),
         cm.EditorView.updateListener.of((update) => update.docChanged && this.#changed(update)),
         // CodeMirror would insert a dropped file's bytes at the pointer. The page opens it.
         cm.EditorView.domEventHandlers({ drop: (event) => event.dataTransfer.files.length > 0 }),
         cm.placeholder(hint),
+        directions,
         markdown,
         cm.syntaxHighlighting(styles),
         extensions,
@@ -60,11 +69,16 @@ export class Editor extends EventTarget {
   get text() { return this.view.state.doc.toString(); }
   get isBlank() { return !/\S/.test(this.text); }
   get isAtRisk() { return this.#keeper.hasFailed; }
-  /** The file that the text came from: its `name`, `markup`, `newline`, `bom` and `isProseOnly`. */
+  /** The file that the text came from: its `name`, `markup`, `newline`, `bom`, `isConverted` and `original`. */
   get origin() { return this.#origins.current; }
-  get canUndo() { return cm.undoDepth(this.view.state) > 0; }
-  get canRedo() { return cm.redoDepth(this.view.state) > 0; }
+  /** The keys of the findings that the writer has ignored in this text. */
+  get ignored() { return this.origin.ignored ?? []; }
+  set ignored(keys) {
+    this.origin.ignored = keys;
+    this.#keeper.keepSoon();
+  }
 
+  can(action) { return { undo: cm.undoDepth, redo: cm.redoDepth }[action](this.view.state) > 0; }
   undo() { cm.undo(this.view); }
   redo() { cm.redo(this.view); }
 
@@ -105,7 +119,7 @@ export class Editor extends EventTarget {
       : cm.EditorState.create(this.#config);
   }
 
-  #changed({ transactions, changes, startState }) {
+  #changed({ transactions, changes, startState, state }) {
     const cause = CAUSES.find((name) => transactions.some((one) => one.isUserEvent(name))) ?? "typing";
     const is = (...causes) => causes.includes(cause);
     let replacesAll = false;
@@ -113,6 +127,7 @@ export class Editor extends EventTarget {
     if (is("undo", "redo")) this.#origins.revisit(startState.doc.toString(), this.text);
     else if (replacesAll && !is("open", "fix")) this.#origins.replace(startState.doc.toString(), this.text, {});
     this.#keeper.keepSoon();
+    if (cm.undoDepth(state) !== cm.undoDepth(startState)) this.dispatchEvent(new CustomEvent("step", { detail: cause }));
     this.#announce(cause);
   }
 

@@ -22,7 +22,7 @@ export async function ask(doing, route, body) {
   byId("doing").textContent = doing;
   byId("progress").removeAttribute("value");
   byId("working").hidden = false;
-  const answer = await post(route, JSON.stringify(body), job.signal);
+  const answer = await post(route, body, job.signal);
   if (job !== running) return null;
   stop();
   if (answer.error) say(answer.error, { failed: true });
@@ -36,7 +36,7 @@ export async function post(route, body, signal) {
     if (response.status === 503) return { error: BUSY };
     for await (const line of lines(response.body)) {
       const answer = JSON.parse(line);
-      if (answer.error && !answer.error.endsWith(".")) return { error: `${capitalised(answer.error)}.` };
+      if (answer.error && !/[.?!]["”]?$/.test(answer.error)) return { error: `${capitalised(answer.error)}.` };
       if (!answer.progress) return answer;
       const { doing, done, total } = answer.progress;
       byId("doing").textContent = `${capitalised(doing)}…`;

@@ -29,23 +29,35 @@ function afterChanges(finding, changes) {
 const choose = cm.StateEffect.define();
 const chosenField = cm.StateField.define({
   create: () => null,
-  update: (id, { effects, selection }) => effects.find((effect) => effect.is(choose))?.value ?? (selection ? null : id),
+  update(id, { effects, selection, docChanged }) {
+    const isOver = selection || docChanged || effects.some((effect) => effect.is(setFindings));
+    return effects.find((effect) => effect.is(choose))?.value ?? (isOver ? null : id);
+  },
 });
 
-/** Puts the cursor on a finding, and tells it from any others that lie there. */
-export function showFinding(view, finding) {
+/** Puts the cursor on one of a finding's places, and tells it from any others that lie there. */
+export function showFinding(view, finding, { from } = finding) {
   view.dispatch({
-    selection: { anchor: finding.from },
-    effects: [choose.of(finding.id), cm.EditorView.scrollIntoView(finding.from, { y: "center" })],
+    selection: { anchor: from },
+    effects: [choose.of(finding.id), cm.EditorView.scrollIntoView(from, { y: "center" })],
   });
 }
 
 /** The finding that was chosen, or else the narrowest one under the cursor. */
 export function activeFinding(state) {
   const { head } = state.selection.main;
-  const here = state.field(findingsField).filter(({ from, to }) => from <= head && head <= to);
+  const findings = state.field(findingsField);
+  const here = findings.filter(({ from, to }) => from <= head && head <= to);
   here.sort((a, b) => a.to - a.from - (b.to - b.from));
-  return here.find(({ id }) => id === state.field(chosenField)) ?? here[0];
+  return findings.find(({ id }) => id === state.field(chosenField)) ?? here[0];
+}
+
+/** The finding after the active one or the cursor, or with -1 the one before. */
+export function neighbour(state, step) {
+  const findings = state.field(findingsField);
+  const chosen = findings.findIndex(({ id }) => id === state.field(chosenField));
+  const before = findings.filter(({ to }) => to < state.selection.main.head).length;
+  return findings.at((chosen >= 0 ? chosen + step : before - (step < 0)) % findings.length);
 }
 
 const marks = cm.EditorView.decorations.compute([findingsField, chosenField, "selection"], (state) => {
@@ -53,24 +65,9 @@ const marks = cm.EditorView.decorations.compute([findingsField, chosenField, "se
   const ranges = state.field(findingsField).flatMap((finding) =>
     mark(finding, { class: `underlined ${finding.severity}`, attributes: { title: finding.message } }));
   const active = activeFinding(state);
-  if (active) ranges.push(...mark(active, { class: "at-fault" }));
+  if (active) ranges.push(...mark(active, { class: `at-fault ${active.severity}` }));
   if (active?.related) ranges.push(...mark(active.related, { class: "related" }));
   return cm.Decoration.set(ranges, true);
 });
 
-function showNeighbour(view, step) {
-  const findings = view.state.field(findingsField);
-  if (!findings.length) return true;
-  const active = findings.indexOf(activeFinding(view.state));
-  const before = findings.filter(({ from }) => from < view.state.selection.main.head).length;
-  const place = active >= 0 ? active + step : before - (step < 0);
-  showFinding(view, findings.at(place % findings.length));
-  return true;
-}
-
-export const underlines = [
-  findingsField,
-  chosenField,
-  marks,
-  cm.keymap.of([{ key: "F8", run: (view) => showNeighbour(view, 1), shift: (view) => showNeighbour(view, -1) }]),
-];
+export const underlines = [findingsField, chosenField, marks];
