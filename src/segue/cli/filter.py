@@ -1,9 +1,8 @@
 """`segue filter`"""
 
-from enum import StrEnum
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
@@ -14,11 +13,6 @@ from segue.core.errors import SetupError
 if TYPE_CHECKING:
     from segue.filtering.deciding import Judge
     from segue.model import Model
-
-
-class Fate(StrEnum):
-    drop = "drop"
-    keep = "keep"
 
 
 def filter(
@@ -54,8 +48,9 @@ def filter(
         str | None, Option(metavar="CODES", help="Keep only these languages, as in en,fr.")
     ] = None,
     unscored: Annotated[
-        Fate, Option(help="For a text that gets no score, such as one of a single sentence.")
-    ] = Fate.drop,
+        Literal["drop", "keep"],
+        Option(help="For a text that gets no score, such as one of a single sentence."),
+    ] = "drop",
     confirm: Annotated[
         str | None,
         Option(
@@ -76,7 +71,7 @@ def filter(
     seed: opt.Seed = 0,
     jobs: opt.Jobs = None,
     resume: opt.Resume = False,
-    engine: opt.EngineName = opt.Engine.local,
+    engine: opt.Engine = "local",
     ray_address: opt.RayAddress = None,
     *,
     reading: opt.InputOptions,
@@ -102,7 +97,7 @@ def filter(
         rule = Rule(
             UNEVEN_FROM if min_score is None else min_score,
             keep_share,
-            unscored == Fate.keep,
+            unscored == "keep",
             band,
             confirm_min_score,
             drops_only_junk=(model, min_score, keep_share, confirm) == ("fast", None, None, None),
@@ -113,7 +108,7 @@ def filter(
         if folders:
             folders.check(corpus, paths)
         scorer = partial(on_this_machine, jobs)
-        if engine == opt.Engine.ray or ray_address is not None:
+        if engine == "ray" or ray_address is not None:
             from segue.integrations.ray_engine import corpus_rows
 
             scorer = partial(corpus_rows, ray_address, jobs)
@@ -137,5 +132,5 @@ def _judge(model: "Model", reading: opt.InputOptions) -> "Judge":
     from segue.filtering.judging import judge_records
     from segue.reading.record import Record
 
-    signature = model.signature(Record(text="", split=reading.split.value))
+    signature = model.signature(Record(text="", split=reading.split))
     return Judge(model.name, signature, RowTask(partial(judge_records, model)))

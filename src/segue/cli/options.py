@@ -1,7 +1,6 @@
 """Options that several commands share. A dataclass is a group, which a command takes whole."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
@@ -12,12 +11,6 @@ from segue.cli.outputs import protect
 if TYPE_CHECKING:
     from segue.model import Model
     from segue.reading.record import ReadOptions
-
-
-class Engine(StrEnum):
-    local = "local"
-    ray = "ray"
-
 
 Split = Literal["auto", "lines"]
 Markup = Literal[
@@ -62,7 +55,7 @@ Jobs = Annotated[
 Resume = Annotated[
     bool, Option("--resume", help="Go on where a stopped run with this --output left off.")
 ]
-EngineName = Annotated[Engine, Option(help="Work on this machine, or on Ray.")]
+Engine = Annotated[Literal["local", "ray"], Option(help="Work on this machine, or on Ray.")]
 RayAddress = Annotated[
     str | None, Option(metavar="ADDRESS", help="Join this Ray cluster, and start none.")
 ]

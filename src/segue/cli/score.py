@@ -18,7 +18,7 @@ def score(
     output: opt.Output = None,
     jobs: opt.Jobs = None,
     resume: opt.Resume = False,
-    engine: opt.EngineName = opt.Engine.local,
+    engine: opt.Engine = "local",
     ray_address: opt.RayAddress = None,
     keep: opt.Keep = None,
     fail_under: Annotated[
@@ -42,7 +42,7 @@ def score(
         loaded = loading.load(model)
         task = RowTask(loaded.score_records, opt.names(keep))
         results = ScoreOutput(current, output, format, task.kept, fail_under)
-        on_ray = engine == opt.Engine.ray or ray_address is not None
+        on_ray = engine == "ray" or ray_address is not None
         results.check(resume, on_ray)
         if on_ray:
             from segue.integrations.ray_engine import Job
