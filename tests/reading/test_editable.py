@@ -113,6 +113,13 @@ def test_a_pdf_file():
     ]
 
 
+def test_a_pdf_whose_notes_are_set_like_its_body():
+    pdf = new_pdf()
+    pdf.write_html(f"<p>{ESSAY[0]}<sup>1</sup></p><p>{ESSAY[2]}</p><p><sup>1</sup> It is new.</p>")
+    markdown = editable(records(bytes(pdf.output()), "a.pdf")[0])
+    assert markdown == f"{ESSAY[0]}[^1]\n\n{ESSAY[2]}\n\n[^1]: It is new."
+
+
 @given(st.lists(st.sampled_from([*"#*_`<>[]()-+|\\", "1.", "b", "of"]), max_size=8))
 def test_signs_in_the_prose_do_not_become_markup(signs):
     text = " ".join(f"{' '.join(signs)} x{''.join(signs)} rose.".split())

@@ -47,6 +47,7 @@ def test_any_other_gives_its_headings_and_prose(client, kind):
     answer = opened(client, f"a.{kind}", WRITERS[kind](ESSAY)).json()
     assert re.fullmatch(rf"#+ {TITLE}\n\n{re.escape(PLAIN)}", answer["text"])
     assert answer["is_converted"]
+    assert ("links" in "".join(answer["warnings"])) == (kind == "html")
 
 
 @pytest.mark.parametrize(

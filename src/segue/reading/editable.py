@@ -11,7 +11,6 @@ from segue.reading.markup import blocks_of, markup_of
 from segue.reading.record import Record
 
 _NOT_THE_WRITERS = ("a running head", "a table of contents", "a prompt that was not filled in")
-_NOTES = ("a footnote", "small print")
 _INLINE_SIGN = re.compile(r"[\\*`]|(?<![^\W_])_|_(?![^\W_])|<(?=[\w/!?])|(?<=\])[(:]|(?<=\[)\^")
 _BLOCK_SIGN = re.compile(r"^(?:[#>+|~=:-]|(\d+)([.)])(?= ))", re.MULTILINE)
 
@@ -33,12 +32,13 @@ def editable(record: Record) -> str:
     """Plain text and Markdown as they are, and any other format as Markdown."""
     if is_editable(record):
         return record.text or ""
-    is_web_page = record.markup == "html"  # whose menus and banners are not the writer's
-    blocks = [
-        block
-        for block in blocks_of(record)
-        if block.kind != Kind.OMITTED or not (is_web_page or block.reason in _NOT_THE_WRITERS)
-    ]
+
+    def is_kept(block: Block) -> bool:
+        if record.markup == "html":  # most of what a web page leaves out is menus and banners
+            return block.reason in ("a footnote", "a reference", "a caption")
+        return block.reason not in _NOT_THE_WRITERS
+
+    blocks = [own for own in blocks_of(record) if own.kind != Kind.OMITTED or is_kept(own)]
     return _Markdown(blocks).text()
 
 
@@ -110,7 +110,9 @@ class _Markdown:
 
 
 def _note_starts(block: Block) -> list[Mark]:
-    return [mark for mark in block.marks if mark.kind == "text" and block.reason in _NOTES]
+    """A note in the body's own type is read as a paragraph, but still opens with its mark."""
+    marks = [mark for mark in block.marks if mark.kind == "text"]
+    return marks if block.kind == Kind.OMITTED or (marks and not marks[0].start) else []
 
 
 def _whole_links(block: Block) -> list[Mark]:

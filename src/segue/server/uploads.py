@@ -31,6 +31,8 @@ def open_draft(asked: RequestData) -> Row:
     words = text if is_whole else "".join(block.text for block in record.blocks or ())
     if not words.removeprefix("\ufeff").strip():
         raise SegueError(f"{name} holds no text.")
+    if not (is_whole or name.lower().endswith((*_WORD_ENDINGS, ".pdf"))):
+        notes.append("the addresses of its links and the marks of its notes are not shown or saved")
     return {
         "text": text,
         "markup": record.markup if is_whole else "markdown",

@@ -38,13 +38,15 @@ def read_pdf(stream: io.BufferedReader, name: str, options: ReadOptions) -> Iter
 
 
 def _marked(lines: list[Line], page: int) -> Iterator[Marked]:
-    """A note's text is a line of the same page that opens with its mark, raised or not."""
-    raised: set[str] = set()
+    """A note's text is a later line that opens with its mark, raised or in small type."""
+    cited: dict[str, float] = {}  # each mark, and the size of the type that it stands in
     for line in lines:
-        if (typed := re.match(r"\d+|[*\u2020\u2021]+", line.text)) and typed[0] in raised:
+        typed = re.match(r"\d+|[*\u2020\u2021]+", line.text)
+        if typed and line.face.size < 0.94 * cited.get(typed[0], 0):
             yield Marked(line.text, Mark(0, 0, "text", f"{page}:{typed[0]}"))
         for text, mark in line.marked:
             if mark.kind == "note":
-                raised.add(mark.target)
-                mark = Mark(*mark[:2], "note" if mark.start else "text", f"{page}:{mark.target}")
+                opens_note = not mark.start and mark.target in cited
+                cited.setdefault(mark.target, line.face.size)
+                mark = Mark(*mark[:2], "text" if opens_note else "note", f"{page}:{mark.target}")
             yield Marked(text, mark)
