@@ -44,7 +44,7 @@ def _moving_ratio(words: Sequence[str]) -> float | None:
 
 def adjacent_overlap(units: Sequence[Lemmas], unit: str) -> Values:
     """How many of a unit's distinct lemmas recur in the next unit, or in the next two."""
-    values = {}
+    values: Values = {}
     for name in CLASSES:
         sets = [set(lemmas[name]) for lemmas in units]
         following = {"": sets[1:], "2_": list(map(set.union, sets[1:], sets[2:]))}
