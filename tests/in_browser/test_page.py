@@ -310,8 +310,8 @@ def test_a_double_click_applies_one_fix(page):
     paste(page, TWICE)
     expect(page.locator(".card")).to_have_count(2)
     first = page.get_by_role("button", name="Apply").first
-    first.click()
-    first.dispatch_event("click", {"detail": 2})  # the second click, on the card that moved up
+    first.dblclick()
+    first.dispatch_event("click", {"detail": 2})  # as if the next card's button had moved under it
     assert saved(page)[1].decode() == SOUND.replace(BRIDGE[-1], f"{BRIDGE[-1]} {BRIDGE[1]}")
 
 

@@ -14,7 +14,7 @@ from segue.core.findings import Finding
 from segue.core.lazy import cached_property
 from segue.core.results import COHERENT_FROM, Explanation, Move
 from segue.diagnosis.rules import all_rules
-from segue.languages import NAMES
+from segue.languages import language_of
 from segue.reading.record import Record
 from segue.reporting.explanation import describe_move
 from segue.reporting.html.figures import Bar, before_and_after, link_bars, out_of_place
@@ -101,7 +101,7 @@ class TextView:
 
     @property
     def language_name(self) -> str:
-        return NAMES.get(self.row["language"], self.row["language"])
+        return language_of(self.row["language"]).name
 
     @property
     def sentences(self) -> list[str]:
