@@ -1,5 +1,6 @@
 """`segue serve`"""
 
+import gc
 import os
 import sys
 from functools import partial
@@ -82,6 +83,7 @@ def _ready_app(models: "dict[str, Model]", limits: "Limits", access: "Access") -
 
     for model in models.values():  # a worker process has loaded them afresh
         _warm_up(model)
+    gc.freeze()  # or each full collection would go through the models, while every request waits
     return create_app(models, limits, access)
 
 

@@ -25,6 +25,7 @@ from segue.models.fast.wording import Lexicon, Texts, Wording
 from segue.models.options import TrainOptions
 from segue.models.scorer import Scored, Scorer
 from segue.models.storage import ModelState
+from segue.progress import step
 from segue.reading.judgements import JudgementFields
 from segue.reading.record import Record
 
@@ -79,6 +80,7 @@ class FastScorer(Scorer):
         """What calibration turns into scores. Each text needs two sentences."""
         values = [np.zeros(0)]
         for at in range(0, len(texts), _TEXTS_AT_ONCE):
+            step()
             wording = Wording(texts[at : at + _TEXTS_AT_ONCE], self.lexicon)
             links = mean_links(self._network(wording), wording.sizes)
             values.append(links - self._penalties(wording).sum(axis=1))
@@ -126,12 +128,16 @@ class FastScorer(Scorer):
         return replace(self.state, settings=self.settings | settings, card=card)
 
     def _network(self, wording: Wording) -> PairNetwork:
-        return PairNetwork(Surface(wording, self.version), self.weights)
+        step()
+        surface = Surface(wording, self.version)
+        step()
+        return PairNetwork(surface, self.weights)
 
     def _penalties(self, wording: Wording) -> Floats:
         """Documents by checks. Each is next to nothing until junk is the likelier."""
         if not self.check_weights or not len(wording.sizes):
             return np.zeros((len(wording.sizes), 0))
+        step()
         return _PENALTY * softplus(Checks(wording, self.check_weights).log_odds())
 
 

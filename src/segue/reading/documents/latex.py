@@ -2,9 +2,10 @@
 
 import logging
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import chain, pairwise
 from typing import Any
 
 from pylatexenc import latexwalker
@@ -42,6 +43,7 @@ _PIECE = re.compile(r"(?P<gap>[ \t]*\r?\n[ \t]*\r?\n\s*)|(?P<space>\s+)|\S+(?: \
 _MACRO = re.compile(r"\\([a-zA-Z]+) *")
 _CODE_OPTIONS = re.compile(r"\A(?:\[[^\]]*\])?(?:\{\w+\})?[ \t]*\r?\n")
 _TO_TEXT = LatexNodes2Text(math_mode="text", strict_latex_spaces=True)
+_NODES_AT_ONCE = 500
 
 logging.getLogger("pylatexenc").setLevel(logging.ERROR)  # it logs each fault that it mends
 
@@ -71,9 +73,13 @@ class _Walker(latexwalker.LatexWalker):  # type: ignore[misc]
         return super().get_token(*arguments, **options)
 
 
-def _parse(text: str, start: int = 0) -> list[Node]:
+def _parse(text: str, start: int = 0) -> Iterator[Node]:
+    """A few nodes at a time: with a book's in memory, each garbage collection stops all threads."""
     walker = _Walker(text, latex_context=_context(), tolerant_parsing=True)
-    return walker.get_latex_nodes(start)[0]
+    while start < len(text):
+        nodes, _, length = walker.get_latex_nodes(start, read_max_nodes=_NODES_AT_ONCE)
+        yield from nodes
+        start += length or len(text)
 
 
 def _masked(match: re.Match[str]) -> str:
@@ -152,8 +158,8 @@ class _Reading:
                 (self.tail + shown)[-12:] if shown.strip() else self.tail[-11:].rstrip() + " "
             )
 
-    def _nodes(self, nodes: Sequence[Node]) -> Iterator[Block]:
-        for node, following in steps(zip(nodes, [*nodes[1:], None], strict=False)):
+    def _nodes(self, nodes: Iterable[Node]) -> Iterator[Block]:
+        for node, following in steps(pairwise(chain(nodes, [None]))):
             if node is None:
                 continue
             start, end = node.pos, node.pos + node.len
@@ -280,7 +286,7 @@ class _Reading:
     def _word(self, node: Node, following: Node, start: int, end: int) -> None:
         name, space = node.macroname, len(node.macro_post_space) * (not _arguments(node))
         if name in self.definitions:
-            shown = _plain(_parse(self.definitions[name]))
+            shown = _plain(list(_parse(self.definitions[name])))
         elif name in (" ", ",", ";", "\n", "quad", "qquad", "space"):
             shown = " "
         else:
