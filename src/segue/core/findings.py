@@ -6,6 +6,12 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning", "suggestion"]
+WARNING_FROM, SUGGESTION_FROM = 0.7, 0.4
+"""How often a finding must be right on real text to have each severity."""
+
+
+def severity_of(precision: float) -> Severity:
+    return "warning" if precision >= WARNING_FROM else "suggestion"
 
 
 class Span(NamedTuple):

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
 from segue.core.errors import SegueWarning
-from segue.core.findings import Finding
+from segue.core.findings import Finding, Severity
 from segue.diagnosis.draft import Draft
-from segue.diagnosis.rule import Rank
+from segue.diagnosis.rule import Rank, Rule
 from segue.diagnosis.rules import all_rules, named_rules
 from segue.diagnosis.silencing import silences
 from segue.progress import track
@@ -21,7 +21,7 @@ def diagnose(draft: Draft, rules: Collection[str] | None = None) -> list[Finding
     chosen = _in_its_language(draft, chosen)
     _warn_if_none_can_run(draft, chosen)
     found = [
-        replace(finding, rule=rule.id, severity=rule.severity)
+        replace(finding, rule=rule.id, severity=_severity(rule, finding))
         for rule in track(all_rules().values(), "checking")
         if rule.id in chosen
         for finding in rule.check(draft)
@@ -29,6 +29,10 @@ def diagnose(draft: Draft, rules: Collection[str] | None = None) -> list[Finding
     silenced = list(silences(draft))
     heard = (f for f in _one_for_each_fault(found) if not any(s.covers(f) for s in silenced))
     return sorted(heard, key=lambda finding: finding.span)
+
+
+def _severity(rule: Rule, finding: Finding) -> Severity:
+    return "suggestion" if finding.severity == "suggestion" else rule.severity
 
 
 def _in_its_language(draft: Draft, chosen: Collection[str]) -> list[str]:
@@ -56,12 +60,19 @@ def _one_for_each_fault(findings: Iterable[Finding]) -> Iterator[Finding]:
     faulted: set[int] = set()
     disturbed: set[int] = set()
     crossed: set[int] = set()
-    for finding in sorted(findings, key=lambda f: (rules[f.rule].rank, -f.confidence)):
+
+    def priority(finding: Finding) -> tuple[bool, int, float]:
+        return finding.severity == "suggestion", rules[finding.rule].rank, -finding.confidence
+
+    for finding in sorted(findings, key=priority):
         start, stop, to = finding.sentence, finding.sentence + finding.length, finding.to
         rank, own = rules[finding.rule].rank, range(start, stop)
         ground = range(0) if to is None else range(min(start, to), max(start, to) + finding.length)
         is_symptom = rank != Rank.PLAIN and not disturbed.isdisjoint(own)
-        if faulted.isdisjoint(own) and crossed.isdisjoint(ground) and not is_symptom:
+        if rank == Rank.STATED:
+            yield finding
+            faulted.update(own)
+        elif faulted.isdisjoint(own) and crossed.isdisjoint(ground) and not is_symptom:
             yield finding
             faulted.update(own)
             crossed.update(ground)

@@ -10,6 +10,7 @@ from itertools import islice, pairwise, starmap
 import numpy as np
 
 from segue.annotation.normalise import normalise
+from segue.consistency.statements import Statements
 from segue.core.arrays import Floats, Ints
 from segue.core.assessment import Assessment
 from segue.core.blocks import Kind
@@ -50,6 +51,10 @@ class Draft:
         self.n = len(self.texts)
         self.focus: Container[int] = range(self.n)
         """The sentences that the costly rules look at."""
+
+    @cached_property
+    def statements(self) -> Statements:
+        return Statements(self.document, self.editor.source)
 
     @cached_property
     def gaps(self) -> Ints:

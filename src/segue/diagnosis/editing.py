@@ -27,7 +27,7 @@ _OPENS_PROSE = re.compile(
 class Editor:
     def __init__(self, document: Document, record: Record) -> None:
         self._document, self._sentences = document, document.sentences
-        self.source = " ".join(record.sentences or ()) if record.text is None else record.text
+        self.source = record.written
         self._is_split = record.text is None or record.split == "lines"
         self._is_html = record.markup == "html"
         self._enclosed: dict[range, set[int]] = {}

@@ -13,6 +13,8 @@ class Rank(IntEnum):
     """Of two findings that one fault would explain, that of the lower rank is kept: a misplaced
     sentence also leaves a pronoun dangling. At equal ranks, the more confident one is."""
 
+    STATED = -1
+    """Two things that the text states disagree. It is a fault of its own, whatever else is."""
     PLAIN = 0
     """Seen in the words themselves."""
     SENTENCE = 1
@@ -29,6 +31,7 @@ class Rule:
     aspect: str
     """The kind of cause that its findings are, when a score is low."""
     severity: Severity = "warning"
+    """A finding whose evidence is weak may still call itself a suggestion."""
     rank: Rank
     by_default: bool = True
     needs: Literal["light", "default"] | None = None

@@ -10,11 +10,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from segue import diagnosis
+from segue import consistency, diagnosis
 from segue.caching import Codec, Store, cached, caching
 from segue.core.errors import RecordWarning
 from segue.core.findings import Edit, Finding, Fix, Severity, Span
 from segue.diagnosis.rules import all_rules
+from segue.linting.glossary import Glossary
 from segue.linting.settings import Settings, nearest_settings, read_settings
 from segue.model import Model, load
 from segue.progress import collected_warnings
@@ -34,6 +35,7 @@ class Linter:
     ) -> None:
         """`options` go before those of any file. `store` keeps what was read, between runs."""
         self._options, self._config, self._pipeline, self._store = options, config, pipeline, store
+        self.glossary = Glossary(list)
         self._settings: dict[Path, Settings] = {}
         self._models: dict[tuple[str, str | None], Model] = {}
 
@@ -73,7 +75,15 @@ class Linter:
             for finding in findings
             if finding.confidence >= settings.min_confidence
             and is_wanted(finding.rule, finding.severity)
+            and not self._is_known_term(finding, record, settings)
         ]
+
+    def _is_known_term(self, finding: Finding, record: Record, settings: Settings) -> bool:
+        if finding.rule != "undefined-term":
+            return False
+        written = record.written[finding.span.start : finding.span.end]
+        terms = {written, written.removesuffix("s")}
+        return any(t in settings.terms or self.glossary.explains(t, record) for t in terms)
 
     def _model(self, settings: Settings) -> Model:
         key = (settings.model, settings.language)
@@ -85,8 +95,9 @@ class Linter:
 @cache
 def _rules_version() -> str:
     """Findings are stale once a rule or its weights change."""
-    files = sorted(Path(diagnosis.__file__).parent.rglob("*.[pn][yp]*"))
-    own = (file.read_bytes() for file in files if file.suffix in (".py", ".npz"))
+    folders = (Path(package.__path__[0]) for package in (diagnosis, consistency))
+    files = sorted(file for folder in folders for file in folder.rglob("*.*"))
+    own = (file.read_bytes() for file in files if file.suffix in (".py", ".json"))
     return hashlib.sha256(b"".join(own)).hexdigest()
 
 

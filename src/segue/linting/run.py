@@ -4,6 +4,7 @@ import io
 import sys
 import zlib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -13,13 +14,16 @@ from segue.core.errors import SegueError, SetupError
 from segue.core.findings import Finding, combined
 from segue.extras import MissingExtra
 from segue.linting.fixing import chosen_fixes, encoder_of
+from segue.linting.glossary import Glossary
 from segue.linting.linter import Linter
-from segue.progress import track
+from segue.progress import collected_warnings, track
 from segue.reading.binary import read_bytes
 from segue.reading.formats import FORMATS, format_of, read_stream
 from segue.reading.markup import blocks_of
 from segue.reading.paths import STDIN
 from segue.reading.record import BadRecord, ReadOptions, Record
+
+_UNREADABLE = (SegueError, OSError, EOFError, zlib.error)
 
 
 @dataclass(frozen=True)
@@ -49,11 +53,12 @@ class Run:
 
     def over(self, files: Sequence[str]) -> Iterator[Linted | BadRecord]:
         """A file that cannot be read stops the run only if it is the only one."""
+        self.linter.glossary = Glossary(lambda: self._readable(files))
         for file in track(files, "linting"):
             name = self.stdin_name if file == STDIN else file
             try:
                 yield from self._lint(file, name)
-            except (SegueError, OSError, EOFError, zlib.error) as error:
+            except _UNREADABLE as error:
                 is_general = isinstance(error, SetupError | BrokenPipeError)
                 if is_general and not isinstance(error, MissingExtra):
                     raise
@@ -66,6 +71,13 @@ class Run:
     def encoder(self, linted: Linted) -> Callable[[str], bytes] | None:
         """None if a fixed text could not be written back."""
         return encoder_of(linted.data, linted.text, self.options.encoding)
+
+    def _readable(self, files: Sequence[str]) -> Iterator[Record]:
+        """What is wrong with the others is said when their turn comes."""
+        for file in (file for file in files if file != STDIN and Path(file).is_file()):
+            with suppress(*_UNREADABLE), collected_warnings(), Path(file).open("rb") as stream:
+                records = list(self._records(read_bytes(stream, file), file))
+                yield from (record for record in records if isinstance(record, Record))
 
     def _lint(self, file: str, name: str) -> Iterator[Linted | BadRecord]:
         is_stdin = file == STDIN
@@ -109,7 +121,7 @@ class Run:
     def _linted(self, record: Record | BadRecord, name: str, data: bytes) -> Linted | BadRecord:
         if isinstance(record, BadRecord):
             return record
-        text = " ".join(record.sentences or ()) if record.text is None else record.text
+        text = record.written
         shown = name if record.id == name else f"{name}#{str(record.id).removeprefix(name + ':')}"
         try:
             findings = self.linter.lint(record, Path(name))

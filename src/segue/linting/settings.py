@@ -29,7 +29,7 @@ def _are_patterns(value: Any) -> bool:
 
 # Each setting: what its value must be, and the test of that.
 _EXPECTED: dict[str, tuple[str, Callable[[Any], bool]]] = {
-    **dict.fromkeys(_RULE_LISTS, ("a list of strings", _is_strings)),
+    **dict.fromkeys([*_RULE_LISTS, "terms"], ("a list of strings", _is_strings)),
     **dict.fromkeys(["model", "language"], ("a string", lambda value: isinstance(value, str))),
     "exclude": ("a list of patterns, as in .gitignore", _are_patterns),
     "per-file-ignores": (
@@ -60,6 +60,8 @@ class Settings:
     min_severity: Severity = "warning"
     unfixable: frozenset[str] = frozenset()
     min_confidence: float = 0.0
+    terms: frozenset[str] = frozenset()
+    """Abbreviations and coinages that the project's readers know."""
     exclude: tuple[str, ...] = ()
     per_file_ignores: Mapping[str, frozenset[str]] = field(default_factory=dict)
 
@@ -79,6 +81,7 @@ class Settings:
             min_severity=options.get("min-severity", self.min_severity),
             unfixable=self.unfixable | unfixable,
             min_confidence=options.get("min-confidence", self.min_confidence),
+            terms=self.terms.union(options.get("terms", ())),
             exclude=(*self.exclude, *options.get("exclude", ())),
             per_file_ignores={
                 **self.per_file_ignores,

@@ -103,6 +103,11 @@ class Record:
     language: str | None = None
     """The code of the language that the user says it is in. Without one, it is detected."""
 
+    @property
+    def written(self) -> str:
+        """What offsets point into."""
+        return " ".join(self.sentences or ()) if self.text is None else self.text
+
 
 @dataclass(frozen=True)
 class BadRecord:
