@@ -7,9 +7,10 @@ import argparse
 import json
 import random
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from recipes.drafts import Draft, drafts
+from recipes.drafts import Draft, Fault, drafts
 from recipes.logistic import Example, fit
 from recipes.published import published
 from segue.annotation.annotator import segment
@@ -17,11 +18,15 @@ from segue.consistency.names import name_candidates
 from segue.consistency.numbers import number_candidates
 from segue.consistency.statements import Statements
 from segue.consistency.suspects import WEIGHTS
+from segue.core.findings import Span
 from segue.languages.english import ENGLISH
+from segue.languages.english.lexicon import is_ordinary
 from segue.languages.english.quantities import quantities_in
 from segue.reading.record import Record
 
 _PUBLISHED_WORDS = 30_000  # of each file
+_ENDINGS = ("ton", "ski", "ley", "der", "ford", "well", "son", "ette", "ix")
+_HUMPS = ("Flow", "Sync", "Bridge", "Track", "Desk", "Pilot", "Link", "Guard", "Mate")
 _PLANTED_WEIGHT = {"draft": 0.5, "published": 0.08}
 
 
@@ -74,6 +79,30 @@ def names(statements: Statements, work: str, source: str, draft: Draft | None) -
                 yield Example(work, source, later.written, evidence, is_fault)
 
 
+def changed_name(draft: Draft) -> Draft | None:
+    """The revision, with the last mention of a name altered. The drafts have few product names."""
+    statements, chance = statements_of(draft.revised, draft.markup), random.Random(draft.id)
+    mentions = [
+        (u, n) for u, own in zip(statements.units, statements.names, strict=True) for n in own
+    ]
+    for unit, name in reversed(mentions):
+        word = name.words[-1]
+        if not is_ordinary(word) and any(
+            word in n.words and u.paragraph < unit.paragraph for u, n in mentions
+        ):
+            old, new = word, word[: chance.choice([-1, -2, len(word)])] + chance.choice(_ENDINGS)
+            if len(name.words) == 1 and not name.title and chance.random() < 0.4:
+                old, new = (word[:4] + hump for hump in chance.sample(_HUMPS, 2))
+            start = draft.revised.rindex(word, *unit.span)
+            before, after = (
+                t.replace(word, old)
+                for t in (draft.revised[:start], draft.revised[start + len(word) :])
+            )
+            span = Span(len(before), len(before) + len(new))
+            return replace(draft, text=before + new + after, faults=[Fault("name", new, old, span)])
+    return None
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
@@ -90,6 +119,9 @@ def main() -> None:
             examples["number"] += changed_numbers(
                 statements, work, source.replace("revised", "draft")
             )
+    for draft in filter(None, map(changed_name, drafts())):
+        planted = names(statements_of(draft.text, draft.markup), draft.id, "planted", draft)
+        examples["name"] += (e._replace(weight=0.4) for e in planted if e.is_fault)
     weights = {check: fit(check, own) for check, own in examples.items()}
     WEIGHTS.write_text(json.dumps(weights, indent=1) + "\n", encoding="utf-8")
 

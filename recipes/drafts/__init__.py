@@ -49,7 +49,7 @@ def drafts(pattern: str = "*") -> Iterator[Draft]:
             text = _tidied(_MARK.sub(lambda mark: mark[2], marked))
             revised = _tidied(_MARK.sub(lambda m: m[2] if m[3] is None else m[3], marked))
             faults = [
-                Fault(kind, _tidied(quote), _tidied(mended), _sentences(_tidied(quote), text))
+                Fault(kind, _tidied(quote), _tidied(mended), sentences_around(_tidied(quote), text))
                 for kind, quote, mended in _MARK.findall(marked)
                 if kind not in ("trap", "fix")
             ]
@@ -63,7 +63,7 @@ def _tidied(text: str) -> str:
     return text.strip()
 
 
-def _sentences(quote: str, text: str) -> Span:
+def sentences_around(quote: str, text: str) -> Span:
     start = text.index(quote)
     ends = [0, *(found.end() for found in _SENTENCE_END.finditer(text)), len(text)]
     stop = min(end for end in ends if end >= start + len(quote))

@@ -21,6 +21,7 @@ from segue.progress import steps
 
 _RIVALS = 12  # of each initial and shared word, so that time grows in line with length
 _FEW_NAMES = 8
+_FAMOUS = 30  # works
 
 
 @dataclass
@@ -86,6 +87,7 @@ def name_candidates(
 ) -> Iterator[tuple[Referent, list[tuple[Referent, Evidence]]]]:
     """Each new name, with the earlier ones that it might stand for."""
     referents = _referents(statements)
+    humped = sum(len(_humps(own.name.words[0])) > 1 for own in referents)
     index: defaultdict[str, list[Referent]] = defaultdict(list)
     for later in steps(referents):
         name = later.name
@@ -95,7 +97,7 @@ def name_candidates(
         rivals = [
             (own, evidence)
             for own in earlier.values()
-            if (evidence := _evidence(statements, own, later, len(referents)))
+            if (evidence := _evidence(statements, own, later, len(referents), humped))
         ]
         if rivals:
             yield later, rivals
@@ -140,12 +142,14 @@ def _differing(one: Name, other: Name) -> tuple[str, str, list[str]] | None:
 
 
 def _evidence(
-    statements: Statements, earlier: Referent, later: Referent, count: int
+    statements: Statements, earlier: Referent, later: Referent, count: int, humped: int
 ) -> dict[str, float] | None:
     differing = _differing(earlier.name, later.name)
     if not differing or earlier.units & later.units or are_inflections(*differing[:2]):
         return None
     old, new, kept = differing
+    if not kept and min(works_using(old), works_using(new)) >= _FAMOUS:  # Austria and Australia
+        return None
     first, start = later.mentions[0][0], Prefix.similarity(old, new)
     is_person = bool(later.name.title or earlier.name.title)
     fame = [math.log1p(works_using(word)) for word in (old, new)]
@@ -162,6 +166,7 @@ def _evidence(
         "kept the start": bool(kept)
         and later.written.removeprefix(later.name.title).lstrip(". ").startswith(kept[0]),
         "kept a hump": bool(kept) and len(later.name.words) == 1,
+        "lone hump": bool(kept) and len(later.name.words) == 1 and humped <= 2,
         "same title": is_person and earlier.name.title == later.name.title,
         "other title": len({earlier.name.title, later.name.title} - {""}) == 2,
         "old fame": fame[0] / 3,

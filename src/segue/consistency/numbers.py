@@ -118,6 +118,9 @@ def number_candidates(
         if dimension and is_new and rivals:
             shared = {
                 "rivals": math.log(len({own.quantity.value for own in earlier})),
+                "known and alone": later.cues["known"]
+                and len({r.quantity.value for r in rivals}) == 1,
+                "known count": later.cues["known"] and later.quantity.unit == "noun",
                 "said again": times[dimension, value] > 1,
                 "bare before": value in bare,
                 "derived": dimension not in _CALENDAR and _is_derived(value, earlier),

@@ -155,7 +155,7 @@ def _list_before(units: Sequence[Unit], unit: Unit) -> Delivery | None:
         if own.paragraph != unit.paragraph
     ]
     run = list(takewhile(lambda own: own.block.depth, reversed(near)))[::-1]
-    if not run or unit.block.depth or len(run) == len(near):
+    if not run or unit.block.depth or len(run) > _REACH // 2:
         return None
     return _items(list({own.paragraph: own for own in run}.values()), 1)
 
@@ -257,7 +257,7 @@ def _first_alone(unit: Unit, after: Sequence[Unit]) -> Iterator[Finding]:
         or _has_ordinal([unit, *after], 1)
     )
     if not is_howto and not goes_on:
-        word = found["word"].rstrip(",")
+        word = found["word"]
         message = (
             f'"{word}" makes the reader wait for a second point, and none comes. Add it, or drop '
             f'"{word}".'

@@ -63,7 +63,11 @@ ANNOUNCES = re.compile(
     r"(?: just| only)? )$"
 )
 """Stands before a count that is the point of its sentence."""
-FIRST = re.compile(r"(?:^|: )(?P<word>First(?:ly)?,(?! (?:a (?:quick|little|bit|word|note)|some|let|though)\b)|On (?:the )?one hand)")
+FIRST = re.compile(
+    r"(?:^|: )(?P<word>First(?:ly)?(?=,)(?!, (?:a (?:quick|little|bit|word|note)|some|let|"
+    r"though)\b)|"
+    r"On (?:the )?one hand)"
+)
 SEQUEL = re.compile(
     r"(?i)\b(?:second(?:ly)?|then|finally|lastly|another|also|afterwards?|after that|in addition|"
     r"additionally|moreover|furthermore)\b|^(?:next|later|once|now|after|when)\b"

@@ -69,7 +69,9 @@ SECTIONS = [
         rf'(?P<cites>\b[Tt]he )section (?:on|about|called|titled|headed|entitled) "?'
         rf"(?P<name>[\w'-]+(?: (?!(?:{_NO_NAME}|and)\b)[\w'-]+){{0,3}})\"?{_WHERE}"
     ),
-    re.compile(rf'(?P<cites>{_CITES}(?<! in)(?<!ead) )?"(?P<name>[A-Z][^"]{{2,40}}?)[.,]?"{_WHERE}'),
+    re.compile(
+        rf'(?P<cites>{_CITES}(?<! in)(?<!ead) )?"(?P<name>[A-Z][^"]{{2,40}}?)[.,]?"{_WHERE}'
+    ),
     re.compile(rf"(?P<cites>[Ss]ee |under )(?P<name>{_NAME}),? \(?(?P<side>above|below)\b"),
     re.compile(r"(?i)\b(?P<cites>in|see) the (?P<name>appendix|glossary)\b(?P<side>(?!))?"),
 ]
