@@ -7,7 +7,7 @@ from segue.core.errors import named
     ("name", "message", "said"),
     [
         ("a.csv:3", "a.csv:4: no text", "a.csv:4: no text"),
-        ("a.docx", "a.docx is damaged", "a.docx is damaged"),
+        ("stdin", "stdin is not text", "stdin is not text"),
         ("essay-7", "a.csv:4: no text", "essay-7: a.csv:4: no text"),
         (1, "1,200 sentences are too many", "1: 1,200 sentences are too many"),
         ("a", "a cell is too long", "a: a cell is too long"),

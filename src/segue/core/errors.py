@@ -30,6 +30,13 @@ class UnreadText(SkippedFile):
     """It is empty, or a document that Segue cannot read, so it does not pass `--fail-under`."""
 
 
+class MalformedFile(SegueError):
+    """Takes what is wrong with a file, and the parser's details, which the page leaves out."""
+
+    def __str__(self) -> str:
+        return ": ".join(map(str, self.args))
+
+
 class LimitError(SegueError):
     """The input is past one of the limits on its size."""
 
@@ -41,7 +48,8 @@ class SetupError(SegueError):
 def named(name: object, message: str) -> str:
     """The message after a record's or a file's name, which a reader's message has already."""
     file = str(name).rpartition(":")[0] or str(name)
-    has_it = message.startswith(f"{file}:") or ("." in file and message.startswith(f"{file} "))
+    ends = ": " if len(file) > 3 else ":"  # an id such as "a" or "12" may start any sentence
+    has_it = message.startswith(tuple(file + end for end in ends))
     return message if has_it else f"{name}: {message}"
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
 
-from segue.core.errors import SegueError
+from segue.core.errors import MalformedFile, SegueError
 from segue.core.limits import MAX_FILE_BYTES
 
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -30,4 +30,4 @@ def reading_as(kind: str, name: str) -> Iterator[None]:
         raise
     except Exception as error:
         cause = str(error).partition("\n")[0][:200] or type(error).__name__
-        raise SegueError(f"{name} is damaged, or is no {kind} file: {cause}") from error
+        raise MalformedFile(f"{name} is damaged, or is no {kind} file", cause) from error

@@ -5,7 +5,7 @@ import re
 import sys
 from typing import Any, BinaryIO, Literal, cast
 
-from segue.core.errors import SegueError
+from segue.core.errors import MalformedFile, SegueError
 from segue.core.limits import FREELY_UNPACKED_BYTES, MAX_UNPACKED_RATIO
 
 _SIGNS = {
@@ -18,7 +18,7 @@ _ENDING = re.compile(r"\.(gz|gzip|zst|zstd|xz|bz2)$", re.IGNORECASE)
 _PACKED_STEP = 2_000
 
 
-class Corrupt(SegueError):
+class Corrupt(MalformedFile):
     """Unlike a file that is cut short, it may have given wrong bytes before this was noticed."""
 
 
@@ -78,10 +78,10 @@ class _Unpacking(io.RawIOBase):
         try:
             count: int = self._file.readinto1(buffer)
         except Exception as error:  # each compression has errors of its own
-            kind = SegueError if isinstance(error, EOFError) else Corrupt
-            raise kind(f"{self._damaged}: {error}") from error
+            kind = MalformedFile if isinstance(error, EOFError) else Corrupt
+            raise kind(self._damaged, str(error)) from error
         if not (count or self._packed.has_ended):  # bz2 and lzma pass over a bad later stream
-            raise Corrupt(f"{self._damaged}: its last part cannot be unpacked")
+            raise Corrupt(self._damaged, "its last part cannot be unpacked")
         self._count += count
         if self._count > max(MAX_UNPACKED_RATIO * self._packed.count, self._free):
             raise SegueError(

@@ -12,7 +12,7 @@ from conllu.exceptions import ParseException
 from conllu.parser import parse_token_and_metadata
 
 from segue.core.document import ChainSpan, Document, Sentence, Token
-from segue.core.errors import SegueError
+from segue.core.errors import MalformedFile, SegueError
 from segue.core.limits import MAX_FILE_BYTES
 from segue.reading.decoding import read_lines
 from segue.reading.record import BadRecord, ReadOptions, Record
@@ -79,7 +79,7 @@ def _document(blocks: list[_Lines], name: str) -> Document:
             parsed = _parse(lines, columns)
             tokens = _tokens(parsed)
         except (ParseException, ValueError) as error:
-            raise SegueError(f"{name}:{number}: not valid CoNLL-U: {error}") from None
+            raise MalformedFile(f"{name}:{number}: not valid CoNLL-U", str(error)) from None
         text = parsed.metadata.get("text") or " ".join(token.text for token in tokens)
         paragraph += bool(sentences) and any(line.startswith("# newpar") for line in lines)
         spans = chains.read(parsed)

@@ -1,12 +1,11 @@
 """A file that is opened on the page -> the text to edit."""
 
 import io
-import re
 from dataclasses import replace
 from itertools import islice
 
 from segue.batch.rows import Row
-from segue.core.errors import SegueError, SetupError
+from segue.core.errors import MalformedFile, SegueError, SetupError, named
 from segue.progress import collected_warnings
 from segue.reading.editable import editable
 from segue.reading.formats import read_stream
@@ -18,7 +17,6 @@ from segue.server.wording import for_writers
 _CONVERTED = ("plain", "html")  # "plain" with blocks: the prose of a Word or PDF file
 _WORD_ENDINGS = (".docx", ".docm", ".dotx", ".dotm")
 _LONGEST_NAME = 255
-_LIBRARYS_WORDS = re.compile(r"(is no \S+ file|not valid \S+): .*", re.DOTALL)
 _NOT_ONE_TEXT = "is a table or a list of records, and the page takes a file of one text."
 
 
@@ -57,7 +55,8 @@ def read_one(data: bytes, name: str) -> tuple[Record, list[str]]:
     except NoTextColumn:
         raise SegueError(f"{name} {_NOT_ONE_TEXT}") from None
     except SegueError as error:
-        raise SegueError(_refusal(error, name)) from None
+        message = error.args[0] if isinstance(error, MalformedFile) else str(error)
+        raise SegueError(for_writers(named(name, message), name)) from None
     if not records:
         raise SegueError(f"{name} holds no text.")
     if len(records) > 1 or not isinstance(record := records[0], Record):
@@ -66,9 +65,3 @@ def read_one(data: bytes, name: str) -> tuple[Record, list[str]]:
         sentences = record.document.texts if record.document else record.sentences or ()
         record = replace(record, text=" ".join(sentences))
     return record, notes
-
-
-def _refusal(error: SegueError, name: str) -> str:
-    is_named = str(error).startswith(name)
-    rest = str(error).removeprefix(name) if is_named else f": {error}"
-    return for_writers(name + _LIBRARYS_WORDS.sub(r"\1", rest), name)
