@@ -12,6 +12,7 @@ from segue.core.limits import MAX_UNPACKED_BYTES
 from segue.reading.binary import read_bytes, reading_as
 from segue.reading.documents.aligning import aligned
 from segue.reading.documents.nesting import check_size, naming, too_deep
+from segue.reading.documents.offsets import LINE_END
 from segue.reading.documents.pandoc.asciidoc import preprocessed
 from segue.reading.documents.pandoc.program import syntax_tree
 from segue.reading.documents.pandoc.tree import tree_blocks
@@ -64,7 +65,8 @@ def _markup(reader: str, prepared: Callable[[str], str]) -> Callable[[str], list
     def blocks(source: str) -> list[Block]:
         check_size(source)
         try:
-            text = prepared(re.sub(r"\r\n?", "\n", source.removeprefix("\ufeff")) + "\n")
+            lines = LINE_END.split(source.removeprefix("\ufeff").replace("\u00a0", " "))
+            text = prepared("".join(f"{line.rstrip()}\n" for line in lines))
             found = tree_blocks(syntax_tree(text.encode(errors="replace"), reader))
         except RecursionError:
             raise too_deep() from None
