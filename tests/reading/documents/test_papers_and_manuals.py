@@ -35,6 +35,8 @@ SAME_PROSE = {
         "\n.Not this\n[source] \n----\nNo.\n----\n\nifdef::web[]\nTIP: The {url}/a[boats] came home."
         "\nendif::[]\n\n|===\n|Not this.\n|===",
         "Sea days\n--------\n\n@A\n\n////\nNo.\n////\n\n* [x] The man:boats[1] came *home*.",
+        "@A\n\n[comment]\n--\nNo.\n--\n\n= Part\n\nplantuml::a[]\n\n@B\n\n[[end]]\n[.wide]",
+        '@A\n\n[cols="1,2a"]\n|===\n|No. 2+|No.\n\na|\n* No.\n|===\n\n====\n@B\n----\nNo.',
     ],
     "org": [
         "#+TITLE: Sea\n* TODO Day :tag:\nCLOCK: [2020-01-01 Wed 10:00]\n:NOTES:\nNo.\n:END:\n"

@@ -43,13 +43,13 @@ def aligned(blocks: Sequence[Block], source: str, offset: int = 0) -> list[Block
         start, cursor = (places[0][0], places[-1][1]) if places else (cursor, cursor)
         block = replace(block, start=offset + start, end=offset + cursor, runs=())
         if block.is_prose and places:
-            text = Text()
+            built = Text()
             for at, (token, (first, stop)) in enumerate(zip(tokens, places, strict=True)):
-                gap = block.text[text.size : token.start()]
-                text.add(gap, offset + (places[at - 1][1] if at else first), offset + first)
-                text.add(token[0], offset + first, offset + stop)
+                gap = block.text[built.size : token.start()]
+                built.add(gap, offset + (places[at - 1][1] if at else first), offset + first)
+                built.add(token[0], offset + first, offset + stop)
             is_exact = _is_exact(block, source, start, cursor)
-            block = replace(block, text=str(text), runs=text.runs, fixable=is_exact)
+            block = replace(block, text=str(built), runs=built.runs, fixable=is_exact)
         placed.append(block)
     return placed
 

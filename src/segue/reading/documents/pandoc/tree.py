@@ -71,7 +71,7 @@ class _Walk:
     def blocks(self, nodes: Iterable[Node]) -> Iterator[Block]:
         nesting = self.nesting
         for node in steps(nodes):
-            match node["t"], node.get("c"):
+            match node["t"], node.get("c", []):
                 case "RawBlock", ["html", raw] if raw.startswith(("<nav", "</nav")):
                     self.in_navigation = raw.startswith("<nav")
                 case _ if self.in_navigation:
@@ -148,7 +148,9 @@ class _Walk:
         shown = str(text).strip()
         if not any(map(str.isalnum, shown)):
             yield from [self._block(" ".join(images), Kind.FIGURE)] if images else []
-        elif CAPTION.match(shown):
+        elif shown.startswith("|==="):  # AsciiDoc's, where pandoc could not count the cells
+            yield self._block(shown.strip("|= "), Kind.TABLE)
+        elif CAPTION.match(shown) or (self.nesting.quotes and shown.startswith("\u2014")):
             yield self._block(shown, Kind.OMITTED, "a caption")
         elif linked >= sum(map(str.isalnum, shown)) and not ends_sentence(shown):
             yield self._block(shown, Kind.OMITTED, "nothing but links")
@@ -167,7 +169,7 @@ class _Walk:
         """Adds to the paragraph, and gives what is no part of it."""
         for node in steps(nodes):
             text, size, was_spaced = self.text, self.text.size, self.tail.endswith(" ")
-            match node["t"], node.get("c"):
+            match node["t"], node.get("c", []):
                 case "Str", word:
                     self._add("" if word in _TICKS and not size else word)
                 case "Space" | "SoftBreak", _:
