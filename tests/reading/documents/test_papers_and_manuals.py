@@ -32,7 +32,7 @@ SAME_PROSE = {
     "tex": ["\\begin{claim}[No {[}. Way]@A\\end{claim}\\begin{box}{No.}[a={b,c}]\n@B\\end{box}"],
     "adoc": [
         "= Sea\nAnn Lee\n// No.\n:t: tide\n:what: The {t}\n\n{what} turned at noon.footnote:[No.]\n"
-        "\n.Not this\n[source] \n----\nNo.\n----\n\nifdef::web[]\nTIP: The {url}/a[boats] came home."
+        "\n.No\n[source] \n----\nNo.\n----\n\nifdef::web[]\nTIP: The {url}/a[boats] came home."
         "\nendif::[]\n\n|===\n|Not this.\n|===",
         "Sea days\n--------\n\n@A\n\n////\nNo.\n////\n\n* [x] The man:boats[1] came *home*.",
         "@A\n\n[comment]\n--\nNo.\n--\n\n= Part\n\nplantuml::a[]\n\n@B\n\n[[end]]\n[.wide]",
