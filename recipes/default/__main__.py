@@ -2,7 +2,7 @@
 
 python -m recipes.default --data DIR
 python -m recipes.default --data DIR --name large --row HuggingFaceTB/SmolLM2-360M \\
-    --rounds 6 --paired 38 --passages 3
+    --rounds 5 --paired 38 --passages 3
 
 The language model reads about 2.5 million tokens, an hour's work for two cores. What it computes is
 kept in the cache, so a second run takes about ten minutes.
@@ -54,7 +54,7 @@ SHORTLISTS = {SMOLLM: 8192}
 """The small model is for speed, and a larger one for accuracy."""
 MIXED = 760
 """So many passages of each source are enough for the few weights on top of the probes."""
-STARTS_A_FILE, START_LENGTHS = 2, (2, 3, 4, 6, 8, 12, 20)
+START_LENGTHS = (2, 3, 4, 6, 8, 12, 20)
 PLAINLY_LOW_SHARE = 0.03
 _USUAL_LENGTH = 5  # differences are put as sums over this many sentences
 WORTH_OF_A_NAT = 0.45
@@ -126,11 +126,11 @@ def fit_orders(measurer: Measurer, taught: Taught) -> dict[str, float]:
     return fit_order_weights(signals, {f"{part}: {TABLES}": 1.0 for part in PARTS})
 
 
-def fit_scales(measurer: Measurer, weights: Weights, data: Path) -> Weights:
+def fit_scales(measurer: Measurer, weights: Weights, data: Path, passages: int) -> Weights:
     documents = [
         document
         for own in sources(data, "dev").values()
-        for document in starts(own, STARTS_A_FILE, START_LENGTHS[-1])
+        for document in starts(own, max(1, passages // 8), START_LENGTHS[-1])
     ]
     evidences = [measurer.evidence(Record(document=document)) for document in documents]
     weights = scaling.with_links(weights, evidences)
@@ -172,7 +172,8 @@ def main() -> None:
         probes, held_out = probing.fit_probes(list(examples(taught)), reader)
         measurer = Measurer(unweighted(name, context, probes), held_out)
         weights = replace(fit_mix(measurer, taught), order=fit_orders(measurer, taught))
-        state = with_weights(measurer.model.state, text=fit_scales(measurer, weights, data))
+        weights = fit_scales(measurer, weights, data, chosen.passages)
+    state = with_weights(measurer.model.state, text=weights)
     card = Path(__file__).with_name(f"{name}-card.md").read_text(encoding="utf-8")
     write_bundled(replace(state, card=card), name, "light" if name == "default" else "default")
     bands.refit(data, name, chosen.passages)
