@@ -14,7 +14,7 @@ from segue.core.document import Document
 from segue.core.errors import SegueError, SegueWarning, check_choice
 from segue.core.findings import Finding
 from segue.core.results import Explanation, Ordering, Score
-from segue.diagnosis.diagnosing import diagnose
+from segue.diagnosis.diagnosing import diagnose, why_none_can_run
 from segue.diagnosis.draft import Draft
 from segue.diagnosis.explaining import explain
 from segue.models.choosing import Chooser
@@ -134,13 +134,18 @@ class Model:
 
     @one_blas_thread()
     def findings(self, record: Record, rules: Collection[str]) -> list[Finding]:
-        """Of these rules, without the cost of a score."""
+        """Of these rules, without the cost of a score. If they cannot judge the text, it raises,
+        since no findings would read as a pass."""
         [assessment] = self.assess_records([record])
-        if refusal := assessment.document.refusal:  # no findings would read as a pass
+        if refusal := assessment.document.refusal:
             raise SegueError("; ".join(assessment.document.warnings) or refusal)
+        if obstacle := why_none_can_run(draft := Draft(assessment, record), rules):
+            # If its language took it to another model, only this record fails.
+            is_apart = self.chooser.scorer_for(record) is not self.scorer
+            raise SegueError(str(obstacle)) if is_apart else obstacle
         for message in assessment.document.warnings:
             warnings.warn(message, SegueWarning, stacklevel=2)
-        return diagnose(Draft(assessment, record), rules)
+        return diagnose(draft, rules)
 
     @one_blas_thread()
     def order_records(self, records: Sequence[Record], options: OrderOptions) -> list[Ordering]:

@@ -33,6 +33,22 @@ def test_a_finding_is_a_line_and_fails_the_run(cli, project):
     assert cli("lint", "docs/sound.md").exit_code == cli("lint", "--exit-zero").exit_code == 0
 
 
+def test_rules_that_cannot_run_do_not_pass(cli, project):
+    project("a.md", " ".join(BRIDGE))
+    project("b.md", " ".join(BEES))
+    result = cli("lint", "--select", "garbled", "--exit-zero")
+    assert result.exit_code == 2
+    assert "could run: garbled needs the default model" in result.stderr
+    assert cli("lint", "--select", "garbled,repetition").exit_code == 0
+
+
+def test_a_file_in_a_language_that_no_chosen_rule_reads_does_not_pass(cli, project):
+    project("a.md", "Le pont est fermé depuis lundi. Il rouvrira au mois de juin.")
+    result = cli("lint", "--select", "cut-off", "--model", "overlap", "--language", "fr")
+    assert result.exit_code == 1
+    assert "a.md was not checked: none of the chosen rules runs in French" in result.stderr
+
+
 def test_excluded_standard_input_comes_back_as_it_was(project):
     project("segue.toml", 'model = "fast"\nexclude = ["made/"]\n')
     command = [sys.executable, "-m", "segue", "lint", "-", "--fix", "--force-exclude"]

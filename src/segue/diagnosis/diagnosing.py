@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
-from segue.core.errors import SegueWarning
+from segue.core.errors import SegueError, SegueWarning, SetupError
 from segue.core.findings import Finding, Severity
 from segue.diagnosis.draft import Draft
 from segue.diagnosis.rule import Rank, Rule
@@ -18,12 +18,11 @@ def diagnose(draft: Draft, rules: Collection[str] | None = None) -> list[Finding
     if not draft.n or draft.document.refusal:
         return []
     chosen = named_rules(["default"]) if rules is None else rules
-    chosen = _in_its_language(draft, chosen)
-    _warn_if_none_can_run(draft, chosen)
+    if obstacle := why_none_can_run(draft, chosen):
+        warnings.warn(str(obstacle), SegueWarning, stacklevel=1)
     found = [
         replace(finding, rule=rule.id, severity=_severity(rule, finding))
-        for rule in track(all_rules().values(), "checking")
-        if rule.id in chosen
+        for rule in track(_in_its_language(draft, chosen), "checking")
         for finding in rule.check(draft)
     ]
     silenced = list(silences(draft))
@@ -31,26 +30,25 @@ def diagnose(draft: Draft, rules: Collection[str] | None = None) -> list[Finding
     return sorted(heard, key=lambda finding: finding.span)
 
 
+def why_none_can_run(draft: Draft, chosen: Collection[str]) -> SegueError | None:
+    """The text's language, or a model that lacks the evidence. None if some rule can run."""
+    rules = _in_its_language(draft, chosen)
+    if chosen and draft.n and not rules:
+        return SegueError(f"none of the chosen rules runs in {draft.language.name}")
+    lacking = {"light": not draft.pair_evidence, "default": not draft.context}
+    if rules and draft.n > 1 and all(rule.needs and lacking[rule.needs] for rule in rules):
+        needs = ", ".join(f"{rule.id} needs the {rule.needs} model" for rule in rules)
+        return SetupError(f"none of the chosen rules could run: {needs}")
+    return None
+
+
 def _severity(rule: Rule, finding: Finding) -> Severity:
     return "suggestion" if finding.severity == "suggestion" else rule.severity
 
 
-def _in_its_language(draft: Draft, chosen: Collection[str]) -> list[str]:
+def _in_its_language(draft: Draft, chosen: Collection[str]) -> list[Rule]:
     rules, code = (rule for rule in all_rules().values() if rule.id in chosen), draft.language.code
-    kept = [rule.id for rule in rules if rule.languages is None or code in rule.languages]
-    if chosen and not kept:
-        message = f"none of the chosen rules runs in {draft.language.name}"
-        warnings.warn(message, SegueWarning, stacklevel=1)
-    return kept
-
-
-def _warn_if_none_can_run(draft: Draft, chosen: Collection[str]) -> None:
-    """Or a check in CI would pass whatever the text."""
-    lacking = {"light": not draft.pair_evidence, "default": not draft.context}
-    needs = {rule.id: rule.needs for rule in all_rules().values() if rule.id in chosen}
-    if needs and draft.n > 1 and all(model and lacking[model] for model in needs.values()):
-        named = ", ".join(f"{rule} needs the {model} model" for rule, model in needs.items())
-        warnings.warn(f"none of the chosen rules could run: {named}", SegueWarning, stacklevel=1)
+    return [rule for rule in rules if rule.languages is None or code in rule.languages]
 
 
 def _one_for_each_fault(findings: Iterable[Finding]) -> Iterator[Finding]:
