@@ -44,7 +44,7 @@ def test_check_a_draft(run_task):
 
 def test_compare_two_summarisers(run_task):
     table, row = run_task("Compare two summarisers")
-    assert "A scores higher." in table
+    assert "a.jsonl is clearly above" in table
     assert json.loads(row)["n_pairs"] == 8
 
 

@@ -94,7 +94,7 @@ class Linter:
 
 @cache
 def _rules_version() -> str:
-    """Findings are stale once a rule or its weights change."""
+    """Cached findings are stale once a rule or its weights change."""
     folders = (Path(package.__path__[0]) for package in (diagnosis, consistency))
     files = sorted(file for folder in folders for file in folder.rglob("*.*"))
     own = (file.read_bytes() for file in files if file.suffix in (".py", ".json"))

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from segue.atomic import rewrite
 from segue.core.blocks import Part
-from segue.core.errors import SegueError, SetupError
+from segue.core.errors import SegueError, SetupError, named
 from segue.core.findings import Finding, combined
 from segue.extras import MissingExtra
 from segue.linting.fixing import chosen_fixes, encoder_of
@@ -62,8 +62,7 @@ class Run:
                 is_general = isinstance(error, SetupError | BrokenPipeError)
                 if is_general and not isinstance(error, MissingExtra):
                     raise
-                cause = _cause(error)
-                message = cause if cause.startswith(name) else f"{name}: {cause}"
+                message = named(name, _cause(error))
                 if len(files) == 1:
                     raise SetupError(message) from error
                 yield BadRecord(name, message)
