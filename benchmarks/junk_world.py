@@ -34,8 +34,8 @@ def made_sets(code: str, corpus: Corpus, count: int) -> Iterator[tuple[str, list
     rng, real = Random(code), windows(corpus)
     space = "" if code in ("zh", "ja") else " "
     by_work: dict[str, list[list[str]]] = {}
-    for work, window in real:
-        by_work.setdefault(work, []).append(window)
+    for work, sentences in real:
+        by_work.setdefault(work, []).append(sentences)
 
     def window() -> list[str]:
         return rng.choice(real)[1]

@@ -18,6 +18,7 @@ from segue.batch.rows import RowTask
 from segue.integrations import ray_engine
 from segue.integrations.columns import Scorer
 from tests.batch import corpus, tasks
+from tests.world_texts import BRIDGE
 
 
 @pytest.fixture(scope="module")
@@ -109,13 +110,15 @@ def test_the_command_joins_a_cluster_and_gives_the_local_rows(ray, cli, tmp_path
 
 def test_filtering_on_ray_keeps_what_one_machine_keeps(ray, cli, tmp_path, monkeypatch):
     monkeypatch.setattr(ray_engine, "connected", lambda *_: nullcontext())  # it is, already
-    source = corpus.write(tmp_path / "in.jsonl", [*corpus.records(60), "{broken"])
+    french = [{"text": " ".join(own)} for own in (BRIDGE["fr"], BRIDGE["fr"][:2] * 4)]
+    source = corpus.write(tmp_path / "in.jsonl", [*corpus.records(60), "{broken", *french])
     for engine in ("ray", "local"):
         more = ["--keep-share", "0.5", "--engine", engine, "-j", "1"]
         assert cli("filter", source, "-o", tmp_path / engine, *more).exit_code == 1
     kept = corpus.read(tmp_path / "ray" / "in.jsonl")
     assert kept == corpus.read(tmp_path / "local" / "in.jsonl")
-    assert len(kept) in (30, 31)
+    assert len(kept) in (31, 32)
+    assert kept[-1] == french[0]
 
 
 def test_the_scorer_works_in_map_batches(ray, model):

@@ -86,8 +86,8 @@ class Folders:
             note: dict[str, Any] = {}
             yield note
             for folder, partial in zip(self, new, strict=True):
-                own = {"files": _sizes(partial), "sources": _sources(corpus, folder)}
-                (partial / NOTE).write_text(json_text(note | own) + "\n")
+                held = {"files": _sizes(partial), "sources": _sources(corpus, folder)}
+                (partial / NOTE).write_text(json_text(note | held) + "\n")
             self.check(corpus)  # a long run leaves time to put other files there
 
 

@@ -3,7 +3,7 @@
 import io
 import re
 import sys
-from typing import Any, BinaryIO, Literal, cast
+from typing import Any, BinaryIO, Literal
 
 from segue.core.errors import MalformedFile, SegueError
 from segue.core.limits import FREELY_UNPACKED_BYTES, MAX_UNPACKED_RATIO
@@ -42,7 +42,7 @@ def through(kind: str, stream: Any, mode: Literal["rb", "wb"]) -> BinaryIO:
     from xopen import xopen
 
     level = 6 if kind == "gz" else None  # as the gzip command has it
-    return cast(BinaryIO, xopen(stream, mode, level, threads=0, format=kind))
+    return xopen(stream, mode, level, threads=0, format=kind)
 
 
 class _Packed(io.RawIOBase):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from segue.core.arrays import Floats, Ints
 from segue.filtering.junk.words import CAPITAL, DIGIT, LOWER, MARK, Words
@@ -125,7 +126,7 @@ def _across(likeness: Floats) -> Floats:
 
 
 @lru_cache(64)
-def _gaps(n: int) -> tuple[Floats, list[Ints]]:
+def _gaps(n: int) -> tuple[Floats, list[NDArray[np.bool_]]]:
     """Weights that average the pairs at each distance; and the pairs 1 and 3 or more apart."""
     gap = np.abs(np.subtract.outer(np.arange(n), np.arange(n)))
     bands = [(1, 1), (2, 2), (3, 4), (5, n)]
