@@ -17,17 +17,17 @@ from benchmarks.default.run import Run
 from recipes.cache import disk_cache
 
 PARTS = {
-    "people": (("Spearman with people", "texts", "MODEL", "light", "length"), people.ratings),
+    "people": (("Spearman with people", "texts", "MODEL", "PEER", "length"), people.ratings),
     "summary": (("SummEval, cross-validated", "texts", "summary"), people.summaries),
-    "replies": (("Spearman with people", "replies", "MODEL", "light", "length"), replies.ratings),
+    "replies": (("Spearman with people", "replies", "MODEL", "PEER", "length"), replies.ratings),
     "prompts": (("an answer, %", "answers", "MODEL"), replies.prompts),
-    "pairs": (("the better text wins, %", "pairs", "MODEL", "light", "longer"), people.pairs),
-    "shuffles": (("the original wins, %", "texts", "MODEL", "light"), orders.shuffles),
-    "orders": (("Kendall's tau", "texts", "MODEL", "--effort 0", "light"), orders.taus),
-    "bands": (("called disjointed, %", "texts", "MODEL", "light"), behaviour.bands),
-    "length": (("by length", "texts", "MODEL", "light"), behaviour.lengths),
-    "junk": (("below 95% of real texts, %", "texts", "MODEL", "light"), behaviour.junk),
-    "machine": (("beats the real text, %", "texts", "MODEL", "light"), behaviour.continuations),
+    "pairs": (("the better text wins, %", "pairs", "MODEL", "PEER", "longer"), people.pairs),
+    "shuffles": (("the original wins, %", "texts", "MODEL", "PEER"), orders.shuffles),
+    "orders": (("Kendall's tau", "texts", "MODEL", "PEER"), orders.taus),
+    "bands": (("called disjointed, %", "texts", "MODEL", "PEER"), behaviour.bands),
+    "length": (("by length", "texts", "MODEL", "PEER"), behaviour.lengths),
+    "junk": (("below 95% of real texts, %", "texts", "MODEL", "PEER"), behaviour.junk),
+    "machine": (("beats the real text, %", "texts", "MODEL", "PEER"), behaviour.continuations),
     "speed": (("speed and memory", "measured"), speed.rows),
     "integers": (("what the integers give and cost", "measured"), speed.integers),
 }
@@ -37,14 +37,22 @@ def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--model", default="default")
+    parser.add_argument("--beside", default="light", help="the model in the second column")
+    parser.add_argument("--sets", nargs="+", default=(), help="rows of `people` and `orders`")
     parser.add_argument("--scale", type=float, default=1)
     chosen = parser.parse_args()
     warnings.simplefilter("ignore", segue.SegueWarning)
-    run = Run(chosen.data, chosen.scale, [segue.load(chosen.model), segue.load("light")])
+    run = Run(
+        chosen.data,
+        chosen.scale,
+        [segue.load(chosen.model), segue.load(chosen.beside)],
+        chosen.sets,
+    )
+    names = {"MODEL": chosen.model, "PEER": chosen.beside}
     for part in chosen.parts:
         header, rows = PARTS[part]
         with nullcontext() if part in ("speed", "integers") else disk_cache():
-            print_table([chosen.model if h == "MODEL" else h for h in header], rows(run))
+            print_table([names.get(title, title) for title in header], rows(run))
 
 
 if __name__ == "__main__":

@@ -42,7 +42,9 @@ def taus(run: Run) -> Rows:
     }
     default, light = run.models
     for name, texts in sets.items():
-        ways = (default, 1), (default, 0), (light, 1)
+        if name not in (run.sets or sets):
+            continue
+        ways = (default, 1), (light, 1)
         cells = (mean([_tau(*way, text) for text in texts], 1, 2) for way in ways)
         yield [name, len(texts), *cells]
 

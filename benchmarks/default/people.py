@@ -8,9 +8,9 @@ from recipes.default.rated import read_rated, rows_of, sampled
 
 RATED = {
     # name: (how many groups are sampled, whether texts are compared only within a group)
-    "cohesentia": (None, False),
-    "openmeva-roc": (None, False),
-    "summeval": (None, True),
+    "cohesentia": (223, False),
+    "openmeva-roc": (110, False),
+    "summeval": (50, True),
     "protagolabs": (50, True),
     "summeval-op": (8, True),
     "hanna": (10, True),
@@ -29,7 +29,9 @@ PAIRS = {
 
 def ratings(run: Run) -> Rows:
     for name, (groups, within) in RATED.items():
-        rated = read_rated(run.data, name, groups and run.size(groups))
+        if name not in (run.sets or RATED):
+            continue
+        rated = read_rated(run.data, name, run.size(groups))
         lengths = np.array([len((record.text or "").split()) for record in rated.records], float)
         signals = [*(scores(model, rated.records) for model in run.models), lengths]
         title = f"{name}, within group" if within else name

@@ -21,11 +21,18 @@ def ratings(run: Run) -> Rows:
 
 
 def prompts(run: Run) -> Rows:
-    """One answer to each of some instructions, and the same after the instruction before."""
-    rows = sampled(rows_of(run.data / "chat" / "answers.jsonl.gz"), run.size(100))
-    by_id = {row["id"]: [other for other in rows if other["id"] == row["id"]] for row in rows}
-    own = [as_record(each[at % len(each)]) for at, each in enumerate(by_id.values())]
-    other = [replace(record, prompt=own[at - 1].prompt) for at, record in enumerate(own)]
+    """Some answers, each also after the nearest other instruction in the sample."""
+    own = list(
+        map(as_record, sampled(rows_of(run.data / "chat" / "answers.jsonl.gz"), run.size(100)))
+    )
+    other = [
+        next(
+            replace(record, prompt=o.prompt)
+            for o in (own + own[:at])[::-1]
+            if o.prompt != record.prompt
+        )
+        for at, record in enumerate(own)
+    ]
     model = run.models[0]
     both = np.array([scores(model, pair) for pair in zip(own, other, strict=True)])
     yield ["scores higher after its own prompt", len(own), mean(both[:, 0] > both[:, 1])]

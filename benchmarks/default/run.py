@@ -22,6 +22,8 @@ class Run:
     data: Path
     scale: float
     models: Sequence[segue.Model]
+    sets: Sequence[str] = ()
+    """Of the parts `people` and `orders`, only these rows."""
 
     def size(self, usual: int) -> int:
         return max(1, round(usual * self.scale))
