@@ -25,7 +25,7 @@ from segue.core.assessment import Assessment
 from segue.core.results import UNEVEN_FROM
 from segue.diagnosis.draft import Draft
 from segue.diagnosis.rules import named_rules
-from segue.diagnosis.rules.off_topic import SEARCH
+from segue.diagnosis.strays import INTRUDERS
 from segue.model import Model
 from segue.reading.record import Record
 
@@ -47,7 +47,9 @@ def discrimination(assessment: Assessment, rng: np.random.Generator) -> float:
 def off_topic_odds(model: Model, record: Record) -> np.ndarray:
     """The rule's log odds for each sentence, below its threshold too."""
     odds = np.full(len(record.sentences), -np.inf)
-    for spot, own in SEARCH.proposed(Draft(model.assess_records([record])[0], record), -np.inf, 1):
+    for spot, own in INTRUDERS.proposed(
+        Draft(model.assess_records([record])[0], record), -np.inf, 1
+    ):
         odds[spot.sentence] = own
     return odds
 

@@ -122,7 +122,7 @@ def main() -> None:
     for draft in filter(None, map(changed_name, drafts())):
         planted = names(statements_of(draft.text, draft.markup), draft.id, "planted", draft)
         examples["name"] += (e._replace(weight=0.4) for e in planted if e.is_fault)
-    weights = {check: fit(check, own) for check, own in examples.items()}
+    weights = {check: fit(check, own, warns_from=0.68) for check, own in examples.items()}
     WEIGHTS.write_text(json.dumps(weights, indent=1) + "\n", encoding="utf-8")
 
 

@@ -1,4 +1,4 @@
-"""Logistic regression on a rule's candidates, scaled so that its chance is its precision."""
+"""Logistic regression on a rule's candidates, scaled so that its severity follows its precision."""
 
 import zlib
 from collections import Counter
@@ -6,11 +6,12 @@ from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
 
 from segue.core.findings import SUGGESTION_FROM, WARNING_FROM
 
-_FOLDS = 5
+_FOLDS, _SUGGESTS_FROM = 5, 0.33
 # A writer's text is as often a draft as its revision, so the two share the weight of one.
 _SOURCE_WEIGHTS = {"draft": 1.0, "revised": 0.25, "published": 0.25}
 
@@ -26,8 +27,14 @@ class Example(NamedTuple):
     weight: float = 1.0
 
 
-def fit(rule: str, examples: Sequence[Example], cost: float = 0.3) -> dict[str, float]:
-    """The weights by name, with `bias`. Prints what they find in works that they have not seen."""
+def fit(
+    rule: str, examples: Sequence[Example], cost: float = 0.3, warns_from: float = 0.55
+) -> dict[str, float]:
+    """The weights by name, with `bias`. Prints what they find in works that they have not seen.
+
+    A candidate whose chance is `warns_from` becomes a warning. Most warnings lie well above that,
+    so that as a whole they are right as often as their severity promises.
+    """
     names = sorted({name for example in examples for name in example.evidence})
     inputs = np.array([[e.evidence.get(name, 0) for name in names] for e in examples], float)
     labels = np.array([e.is_fault for e in examples])
@@ -48,14 +55,16 @@ def fit(rule: str, examples: Sequence[Example], cost: float = 0.3) -> dict[str, 
     best = np.array(list(places.values()))
     scale = LogisticRegression(C=100).fit(unseen[best, None], labels[best], shares[best])
     chances = scale.predict_proba(unseen[best, None])[:, 1]
-    for least in (0.85, WARNING_FROM, 0.55, SUGGESTION_FROM):
+    for least in (0.7, warns_from, _SUGGESTS_FROM):
         flagged = Counter(
             "right" if labels[at] else examples[at].source for at in best[chances >= least]
         )
         print(
             f"{rule} from {least}: of {labels[best].sum()} faults, {dict(sorted(flagged.items()))}"
         )
-    model, slope = fitted(folds >= 0), scale.coef_[0, 0]
+    true, stated = logit([_SUGGESTS_FROM, warns_from]), logit([SUGGESTION_FROM, WARNING_FROM])
+    stretch, shift = np.polyfit(true, stated, 1)
+    model, slope = fitted(folds >= 0), stretch * scale.coef_[0, 0]
     weights = slope * model.coef_[0] / spread
-    bias = slope * model.intercept_[0] + scale.intercept_[0] - weights @ mean
+    bias = slope * model.intercept_[0] + stretch * scale.intercept_[0] + shift - weights @ mean
     return dict(zip([*names, "bias"], np.round([*weights, bias], 3).tolist(), strict=True))

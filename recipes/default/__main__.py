@@ -18,7 +18,7 @@ import numpy as np
 
 from recipes.bundling import with_weights, write_bundled
 from recipes.cache import disk_cache
-from recipes.default import bands, probing, relevance, scaling
+from recipes.default import bands, consistency, probing, relevance, scaling
 from recipes.default.damage import REORDERINGS, Variant
 from recipes.default.lessons import ROUNDS, lessons
 from recipes.default.measuring import (
@@ -178,6 +178,7 @@ def main() -> None:
     write_bundled(replace(state, card=card), name, "light" if name == "default" else "default")
     bands.refit(data, name, chosen.passages)
     relevance.refit(data, name)
+    consistency.add(name)
 
 
 if __name__ == "__main__":

@@ -56,8 +56,6 @@ PLANS = {
         "moved sentence", 350, 20, 110, in_use=5, excerpts=300, alarm_share=0.5
     ),
     "misplaced-paragraph": Plan("moved paragraph", 200, 5, 80, in_use=2),
-    "off-topic": Plan("intruder", 120, 3, 50, in_use=2),
-    "wrong-connective": Plan("wrong connective", 150, np.inf, 10_000),
     "garbled": Plan("garbled", 100, np.inf, 10_000, documents=60),
 }
 COST = 0.1

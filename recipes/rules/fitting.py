@@ -4,7 +4,6 @@ import argparse
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,14 +20,25 @@ from segue.core.evidence import RULES_PREFIX
 from segue.diagnosis.draft import Draft
 from segue.diagnosis.judging import Classifier, Features, Search
 from segue.diagnosis.placements import Placement
-from segue.diagnosis.rules import all_rules
+from segue.diagnosis.rules import (
+    garbled,
+    misplaced_paragraph,
+    misplaced_sentence,
+    unclear_reference,
+)
+from segue.diagnosis.shifts import SHIFTS
+from segue.diagnosis.strays import INTRUDERS
 from segue.model import Model
 from segue.models.storage import read_bundled
 
-_MODULES = (import_module(rule.check.__module__) for rule in all_rules().values())
 SEARCHES: dict[str, Search[Any]] = {
-    m.SEARCH.rule: m.SEARCH for m in _MODULES if hasattr(m, "SEARCH")
+    search.rule: search
+    for search in (
+        *(rule.SEARCH for rule in (misplaced_sentence, misplaced_paragraph, unclear_reference)),
+        *(garbled.SEARCH, INTRUDERS, SHIFTS),
+    )
 }
+"""Those that learn from planted faults. The others learn from drafts, in `realistic.py`."""
 _UNITS, _NETWORKS = 16, 3
 
 FALSE_ALARMS = {
@@ -36,7 +46,6 @@ FALSE_ALARMS = {
     "misplaced-paragraph": 0.15,
     "off-topic": 0.08,
     "unclear-reference": 0.1,
-    "wrong-connective": 0.08,
     "abrupt-shift": 0.03,
     "garbled": 0.03,
 }

@@ -45,7 +45,7 @@ def test_a_change_of_subject_gets_a_paragraph_break(light_model):
     before, after = " ".join(BEES), " ".join(STUDY)
     text = f"{before} {after}"
     finding = only_finding(light_model, text)
-    assert finding.rule == "abrupt-shift"
+    assert finding.rule == "two-topics"
     assert finding.fix.apply(text) == f"{before}\n\n{after}"
     assert not light_model.explain(f"{before}\n\n# Rare words\n\n{after}").findings
 

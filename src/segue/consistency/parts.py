@@ -13,8 +13,9 @@ from segue.languages.english import pointers
 
 _NUMBERED_HEADING = re.compile(r"(\d+(?:\.\d+)*|[A-H](?=[.:]))[.:)]? ")
 _COLUMNS = re.compile(r"\S(?: {2,}|\t| ?\| ?)\S")
+_DRAWN = re.compile(r"-->|->>|[-=_+]{3}|[\u2190-\u21ff\u2500-\u25ff]|\|.*\n.*\||^\s*(?:di)?graph")
 _LONGEST_HEADING = 8  # words
-_KINDS = {Kind.TABLE: "table", Kind.FIGURE: "figure", Kind.CODE: "code"}
+_KINDS = {Kind.TABLE: "table", Kind.FIGURE: "figure", Kind.CODE: "code", Kind.QUOTE: "quote"}
 
 
 class Heading(NamedTuple):
@@ -48,6 +49,8 @@ class Parts:
             self.headings.append(Heading(unit, heading))
         if block.kind in _KINDS or block.depth:
             self.places[_KINDS.get(block.kind, "list")].append(block.start)
+        if block.kind == Kind.CODE and (not block.text.strip(". ") or _DRAWN.search(block.text)):
+            self.places["drawing"].append(block.start)
         source = unit.source[block.start : block.end]
         if "![" in source or "<img" in source:
             self.places["figure"].append(block.start)

@@ -15,7 +15,7 @@ from segue.languages.english.quantities import ORDINALS, Quantity
 
 _MOST_ANNOUNCED, _MOST_MISSED = 12, 2
 _REACH = 60  # units
-_LONGEST_MEMBER = 7  # words
+_LONGEST_MEMBER, _LONGEST_ANNOUNCEMENT = 7, 12  # words
 _BRACKETED = re.compile(r'\([^()]*\)|"[^"]*"')
 
 
@@ -49,7 +49,12 @@ def _miscounts(
     words = unit.text[count.start : count.end]
     is_abstract = re.split("[ -]", words)[-1].lower() in counts.COUNTED
     stated = statements.quantities
-    is_last = count == stated[unit.index][-1] or (is_abstract and not unit.text.endswith(":"))
+    is_last = is_abstract or (
+        count == stated[unit.index][-1] and not counts.ASIDE_COUNT.search(before)
+    )
+    is_last &= not any(
+        q.unit == "noun" and q.start > count.start for q in stated[unit.index]
+    ) or not unit.text.endswith(":")
     delivery = _series(unit, count) if words[-1] == "s" and " of the " not in before else None
     if counts.SUMS_UP.search(before) and not unit.text.endswith(":") and not delivery:
         is_forward = re.search(r"\b(?:below|following|[Hh]ere are|[Ff]ollow)\b", unit.text)
@@ -218,11 +223,13 @@ def _sentences_after(unit: Unit, count: Quantity, after: Sequence[Unit]) -> Deli
     section = list(takewhile(lambda own: own.section == unit.section, after))
     rest = list(takewhile(lambda own: own.paragraph == unit.paragraph, section))
     tail = unit.prose[count.end :]
-    if not rest or unit.block.depth or not counts.ANNOUNCES.search(unit.prose[: count.start]):
+    if not rest or unit.block.depth or len(unit.prose.split()) > _LONGEST_ANNOUNCEMENT:
         return None
     if re.search(r"[,:;(—]| and ", tail) or "," in unit.prose or rest[-1].text.endswith(":"):
         return None
-    closing = next((at for at, own in enumerate(rest) if counts.LAST.search(own.text)), None)
+    closing = next(
+        (at for at, own in enumerate(rest) if counts.CLOSES_A_RUN.search(own.text)), None
+    )
     beyond = section[len(rest) :]
     if closing is not None:
         rest = rest[: closing + 1]

@@ -15,11 +15,20 @@ from segue.languages.english.stems import content_words, stem
 
 _LINK = re.compile(r"\]\((?!#)|\]\[|<a |:ref:|:doc:|`_|\\href|https?://")
 _REMEDY = "Add it, or correct the reference."
+# Writers call any display a list, and draw figures and tables as code.
+_STAND_INS = {
+    "table": ("code", "figure"),
+    "figure": ("drawing",),
+    "list": ("table", "code"),
+    "code": ("figure", "quote"),
+    "display": ("table", "figure", "list", "code", "quote"),
+}
 _TELLING = 3.0  # the rarity from which a word says what a passage is about
 
 
 def dead_references(statements: Statements) -> Iterator[Finding]:
-    parts = Parts(statements)
+    """One finding for each missing part, however often the text points at it."""
+    parts, reported = Parts(statements), set[str]()
     is_whole = not pointers.LARGER_WORK.search(" ".join(u.text for u in statements.units))
     for unit in statements.units:
         if unit.block.is_prose and not _LINK.search(unit.markup):
@@ -29,7 +38,9 @@ def dead_references(statements: Statements) -> Iterator[Finding]:
                 *_sides(statements, unit, parts),
                 *_recalls(statements, unit, is_whole),
             )
-            yield from found[:1]
+            if found and (found[0].related or found[0].reason not in reported):
+                reported.add(found[0].reason)
+                yield found[0]
 
 
 def _labels(unit: Unit, parts: Parts, is_whole: bool) -> Iterator[Finding]:
@@ -123,14 +134,15 @@ def _sides(statements: Statements, unit: Unit, parts: Parts) -> Iterator[Finding
         kind, side = next(kinds, None), (found["side"] or "below").lower()
         if not kind or side in ("earlier", "later", "previously") or unit.is_quoted(found.start()):
             continue
-        # Writers call any display a list or a listing, and draw figures and tables as code.
-        stand_ins = {"list": ("table", "code"), "code": ("figure",)}.get(kind, ("code",))
-        stand_ins += ("figure",) * (kind == "table")
         is_back, here = _is_back(side), unit.span.start
         own = [at for at in parts.places[kind] if (at <= here) == is_back]
-        near = [at for k in stand_ins for at in parts.places[k] if (at <= here) == is_back]
-        leads_in = not is_back and kind in ("list", "code") and ":" in unit.text
-        if own or near or leads_in or (kind in ("list", "code") and found["following"]):
+        near = [at for k in _STAND_INS[kind] for at in parts.places[k] if (at <= here) == is_back]
+        leads_in = (not is_back and ":" in unit.text) or found["following"]
+        uses = statements.uses.get(stem(noun), [])
+        is_named = any(at != unit.index and (at < unit.index) == is_back for at in uses)
+        # Only a table or a figure cannot be given in prose.
+        in_prose = leads_in or (kind == "display" and (is_named or noun.startswith("example")))
+        if own or near or (in_prose and kind not in ("table", "figure")):
             continue
         if parts.places[kind]:
             start = min(parts.places[kind], key=lambda at: abs(at - here))
@@ -140,6 +152,12 @@ def _sides(statements: Statements, unit: Unit, parts: Parts) -> Iterator[Finding
             message = f"There is no {noun} {'above' if is_back else 'below'}. {_REMEDY}"
             precision = 0.5 if noun in ("steps", "code", "command") else 0.8
             yield finding(unit, found.span(), f"there is no {noun} {side}", message, precision)
+    for found in pointers.SEEN_IN.finditer(unit.prose):
+        kind = "table" if found["noun"].lower() == "table" else "figure"
+        is_there = any(parts.places[own] for own in (kind, *_STAND_INS[kind]))
+        if not is_there and not pointers.ANOTHER_DOCUMENT.search(unit.prose):
+            message = f"This text has no {found['noun']}. {_REMEDY}"
+            yield finding(unit, found.span("noun"), f"there is no {found['noun']}", message, 0.7)
 
 
 def _recalls(statements: Statements, unit: Unit, is_whole: bool) -> Iterator[Finding]:

@@ -24,7 +24,11 @@ def wrong_totals(statements: Statements) -> Iterator[Finding]:
     for unit, own in zip(statements.units, statements.quantities, strict=True):
         yield from _wrong_share(unit, own)
         for whole in own[:_MOST_PARTS]:
-            if whole.dimension not in _NOT_ADDED and not _is_rough(unit, whole):
+            if (
+                whole.dimension not in _NOT_ADDED
+                and _is_a_whole(unit, whole)
+                and not _is_rough(unit, whole)
+            ):
                 yield from _wrong_total(statements, unit, whole)
 
 
@@ -96,7 +100,8 @@ def _breakdowns(
         elif following[0].paragraph == unit.paragraph:
             cue = cues.BREAKDOWN.search(following[0].text)
             if cue and cue[0] != ":":
-                yield stated(following), cue[0].lower().startswith("the")
+                parts = stated(following)
+                yield parts, cue[0].lower().startswith("th") or len(parts) > 2
     if is_total:
         yield before, True
         if at and (units[at - 1].block.depth or units[at - 1].block.kind == Kind.TABLE):
@@ -146,6 +151,10 @@ def _is_reached(total: float, parts: Sequence[float]) -> bool:
     sums = (sum(some) for n in range(2, len(parts) + 1) for some in combinations(parts, n))
     products = map(math.prod, combinations(parts, 2))
     return any(abs(own - total) <= slack for own in (*sums, *products))
+
+
+def _is_a_whole(unit: Unit, quantity: Quantity) -> bool:
+    return bool(quantity.dimension or cues.TOTAL.search(unit.text) or ":" in unit.text)
 
 
 def _is_rough(unit: Unit, quantity: Quantity) -> bool:

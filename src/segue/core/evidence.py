@@ -8,6 +8,8 @@ from segue.core.arrays import Arrays, Floats, Ints
 
 RULES_PREFIX = "rules."
 """Of the names of the rules' weights among a model's arrays."""
+INFERENCE_HEADS = "inference/heads"
+"""A model with these among them runs the inference model too."""
 
 
 class PairEvidence(Protocol):

@@ -99,7 +99,7 @@ class Cause:
     """What costs a weak text most, whether or not any one sentence is at fault."""
 
     aspect: str
-    """One of order, flow, topic, reference, repetition, wording and relevance."""
+    """One of order, flow, topic, reference, repetition, wording, consistency and relevance."""
     message: str
     order: list[int] | None = None
     """If the order is the cause: one that scores higher."""

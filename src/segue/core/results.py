@@ -124,6 +124,8 @@ class Explanation(Score):
     """What the rules found, in the text's order."""
     cause: Cause | None = None
     """Why the score is low, if it is."""
+    tips: list[Finding] = field(default_factory=list)
+    """If the score is low: what to do at the weakest places that have no finding."""
     moves: list[Move] = field(default_factory=list)
     """Alternatives, best first. Each applies to the text as written."""
     total: float | None = None

@@ -19,6 +19,7 @@ _GENERAL = {
     "repetition": "The same words and phrases keep coming back.",
     "wording": "The wording is hard to follow, or unlike that of edited prose.",
     "reference": "People and things are spoken of before they are introduced.",
+    "consistency": "The text disagrees with itself.",
     "topic": "The sentences are about different things, with little to join them.",
 }
 
@@ -26,12 +27,16 @@ _GENERAL = {
 def main_cause(
     assessment: Assessment, draft: Draft, score: float, findings: Sequence[Finding]
 ) -> Cause:
-    if assessment.costliest_aspect() == "relevance":
+    if (costliest := assessment.costliest_aspect()) == "relevance":
         return Cause(aspect="relevance", message="The reply does little to answer its prompt.")
     aspects = Counter(all_rules()[finding.rule].aspect for finding in findings)
     commonest, count = aspects.most_common(1)[0] if aspects else ("", 0)
-    is_explained = count * _SENTENCES_A_FINDING >= draft.n
-    if commonest not in ("repetition", "wording") or not is_explained:
+    if aspects[costliest] and costliest == "consistency":
+        commonest, count = costliest, aspects[costliest]
+    is_explained = (
+        commonest == costliest == "consistency" or count * _SENTENCES_A_FINDING >= draft.n
+    )
+    if commonest not in ("repetition", "wording", "consistency") or not is_explained:
         order, better = _better_order(assessment, draft)
         if better >= score + _CLEAR_GAIN and not _is_advised(order, findings):
             return Cause(
@@ -47,8 +52,9 @@ def main_cause(
         return Cause(
             aspect=commonest, message=f"Sentence {surest.sentence + 1}: {surest.reason}{others}."
         )
-    aspect = assessment.costliest_aspect()
-    return Cause(aspect=aspect, message=_GENERAL.get(aspect) or _loose_links(assessment, draft))
+    return Cause(
+        aspect=costliest, message=_GENERAL.get(costliest) or _loose_links(assessment, draft)
+    )
 
 
 def _better_order(assessment: Assessment, draft: Draft) -> tuple[list[int], float]:

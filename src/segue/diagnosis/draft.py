@@ -3,14 +3,16 @@
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from enum import IntEnum
 from itertools import islice, pairwise, starmap
+from typing import Any, TypeVar
 
 import numpy as np
 
 from segue.annotation.normalise import normalise
 from segue.consistency.statements import Statements
+from segue.consistency.units import Unit
 from segue.core.arrays import Floats, Ints
 from segue.core.assessment import Assessment
 from segue.core.blocks import Kind
@@ -22,7 +24,9 @@ from segue.diagnosis.words import content_of, words_of
 from segue.languages import language_of
 from segue.reading.record import Record
 from segue.signals.cues import Cues, read_cues
+from segue.signals.meanings import meanings
 
+T = TypeVar("T")
 _QUOTED_WORDS = 7
 _LEAD_IN = 2  # sentences
 _HEAD_SHOWN, _TAIL_SHOWN = 30, 15  # words
@@ -49,12 +53,34 @@ class Draft:
         self.editor = Editor(self.document, record)
         self.texts = [normalise(text) for text in self.document.texts]
         self.n = len(self.texts)
+        self._shared: dict[object, Any] = {}
         self.focus: Container[int] = range(self.n)
         """The sentences that the costly rules look at."""
 
     @cached_property
     def statements(self) -> Statements:
         return Statements(self.document, self.editor.source)
+
+    def once(self, work: "Callable[[Draft], T]") -> T:
+        """For work that two rules share."""
+        if work not in self._shared:
+            self._shared[work] = work(self)
+        return self._shared[work]
+
+    @cached_property
+    def units(self) -> list[Unit]:
+        """Each sentence's."""
+        return [unit for unit in self.statements.units if unit.block.is_prose]
+
+    @cached_property
+    def weighted_words(self) -> list[dict[str, float]]:
+        """Each sentence's stems, by how much they tell."""
+        weights = self.statements.weights
+        return [{key: weights[key] for key in unit.content} for unit in self.units]
+
+    @cached_property
+    def vectors(self) -> Floats:
+        return meanings(self.texts)
 
     @cached_property
     def gaps(self) -> Ints:

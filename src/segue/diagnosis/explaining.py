@@ -19,6 +19,7 @@ from segue.diagnosis.diagnosing import diagnose
 from segue.diagnosis.draft import Draft
 from segue.diagnosis.left_out import left_out
 from segue.diagnosis.moves import advised_moves, searched_moves
+from segue.diagnosis.tips import tips
 
 MAX_REASONS = 3
 
@@ -49,7 +50,7 @@ def explain(
     # Nearly every sound text has some move that gains. Without the rules, that is all there is.
     if not moves and (score.score < UNEVEN_FROM or not draft.pair_evidence):
         moves = searched_moves(assessment, draft, findings)
-    is_low = score.score < COHERENT_FROM
+    is_low, is_english = score.score < COHERENT_FROM, draft.language.code == "en"
     return replace(
         outline,
         links=[
@@ -59,6 +60,7 @@ def explain(
             for index, strength in enumerate(strengths.tolist())
         ],
         cause=main_cause(assessment, draft, score.score, findings) if is_low else None,
+        tips=tips(draft, strengths, terms, findings) if is_low and is_english else [],
         moves=moves,
         total=sum(term.value for term in terms),
         terms=terms,

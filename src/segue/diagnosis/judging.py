@@ -1,4 +1,4 @@
-"""Decides between a rule's candidates, with weights that were learned from planted faults.
+"""Decides between a rule's candidates, with weights that the model has learned.
 
 The tables weigh every candidate. With a language model they only propose a few, which it then
 reads in their context.
@@ -10,9 +10,10 @@ from itertools import groupby, islice
 from typing import Generic, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from segue.core.arrays import Floats, arrays_under
+from segue.core.findings import SUGGESTION_FROM
 from segue.diagnosis.draft import Draft
 from segue.progress import steps
 
@@ -46,7 +47,7 @@ class Classifier:
     weights: Floats
     """Of the features, a constant, and the hidden units."""
     threshold: float = 0.0
-    """Above it a candidate becomes a finding."""
+    """Above it a candidate becomes a suggestion."""
     screen: float = -np.inf
     """For the context: the tables' odds above which a candidate is worth reading."""
 
@@ -74,9 +75,10 @@ class Search(Generic[C]):
     context: Callable[[Draft, C], Mapping[str, float]] | None = None
 
     def found(self, draft: Draft) -> Iterator[tuple[C, float]]:
-        """Each sentence's best candidate, if it passes, with a confidence that is 0.5 at the
-        threshold."""
-        reader = Classifier.of(draft, f"{self.rule}/context") if draft.context else None
+        """Each sentence's best candidate, if it passes, with the chance that it is a fault."""
+        reader = (
+            Classifier.of(draft, f"{self.rule}/context") if self.context and draft.context else None
+        )
         classifier = reader or Classifier.of(draft, f"{self.rule}/tables")
         if not classifier:
             return
@@ -89,17 +91,27 @@ class Search(Generic[C]):
         else:
             scored = self.proposed(draft, classifier.threshold, 1)
         for candidate, odds in _best_of_each_sentence(scored, classifier.threshold, 1):
-            yield candidate, round(float(expit(odds - classifier.threshold)), 3)
+            chance = expit(odds - classifier.threshold + logit(SUGGESTION_FROM))
+            yield candidate, round(float(chance), 3)
+
+    def is_fitted(self, draft: Draft) -> bool:
+        stage = "tables" if self.tables else "context"
+        return f"{self.rule}/{stage}/weights" in draft.evidence.weights
+
+    def odds(self, draft: Draft, candidates: Sequence[C]) -> Floats:
+        """By the tables."""
+        classifier = Classifier.of(draft, f"{self.rule}/tables")
+        assert classifier and self.tables
+        return classifier.odds(self.tables(draft, candidates))
 
     def proposed(self, draft: Draft, above: float, most: int) -> list[tuple[C, float]]:
         """Each sentence's best candidates by the tables, with their odds."""
         every = (c for c in self.candidates(draft) if c.sentence in draft.focus)
         if not self.tables:
             return [(candidate, 0.0) for candidate in every]
-        classifier, passed = Classifier.of(draft, f"{self.rule}/tables"), list[tuple[C, float]]()
-        assert classifier
+        passed: list[tuple[C, float]] = []
         for some in steps(iter(lambda: list(islice(every, _CANDIDATES_AT_ONCE)), [])):
-            odds = classifier.odds(self.tables(draft, some)).tolist()
+            odds = self.odds(draft, some).tolist()
             passed += _best_of_each_sentence(zip(some, odds, strict=True), above, most)
         return _best_of_each_sentence(passed, above, most)
 
@@ -107,6 +119,11 @@ class Search(Generic[C]):
         assert self.context
         features = {"tables": odds, **self.context(draft, candidate)}
         return {name: np.array([value]) for name, value in features.items()}
+
+
+def columns(rows: Iterable[Mapping[str, float]]) -> dict[str, Floats]:
+    rows = list(rows)
+    return {name: np.array([row[name] for row in rows], float) for name in rows[0]}
 
 
 def _best_of_each_sentence(

@@ -65,6 +65,8 @@ def _lines(row: Row, width: int) -> Iterator[str]:
     if cause := row["cause"]:
         order = " ".join(str(index + 1) for index in cause["order"] or ())
         yield from wrapped("", cause["message"] + f" Try {order}." * bool(order))
+    for tip in row["tips"]:
+        yield from wrapped("", f"Sentence {tip['sentence'] + 1}: {tip['message']}")
     for move in row["moves"]:
         yield f"{describe_move(move, len(row['sentences']))} (+{move['gain']:.3f})."
     if not (row["moves"] or cause):

@@ -41,6 +41,10 @@ class Lexicon:
             shape=(len(profiles), len(self._column_of)),
         )
 
+    def gender(self, word: str) -> Floats:
+        """The chances that it is a he, a she or an it."""
+        return self._genders[self._row_of.get(word, -1)]
+
     def meanings(self, profiles: Sequence[Profile]) -> Meanings:
         """A name's head tells whether it is a person's, and its first word tells the sex."""
         head, first = np.array([[self._row_of.get(w, -1) for w in p.words] for p in profiles]).T

@@ -1,17 +1,21 @@
-"""`contradiction`: a sentence that denies an earlier one, in nearly its words."""
+"""`contradiction`: a sentence that denies an earlier one."""
 
 from collections.abc import Iterator
 
 from rapidfuzz.fuzz import partial_ratio
 
-from segue.core.findings import Finding
+from segue.core.findings import Finding, severity_of
 from segue.diagnosis.draft import Draft
 from segue.diagnosis.echoes import are_opposed, echoes, has_new_code, new_particulars
+from segue.diagnosis.inference import Pair, near_pairs, pair_inferences, pair_tables
+from segue.diagnosis.judging import Search
 from segue.diagnosis.rule import Rank, Rule
 from segue.diagnosis.words import is_negated
+from segue.languages.english.claims import may_both_hold
 from segue.languages.language import words
 
-_FEWEST_SHARED, _IN_ORDER = 2, 60
+_FEWEST_SHARED, _IN_ORDER = 3, 75
+_BY_WORDS = 0.7
 # With one of these, both sentences can be true.
 _CONDITIONS = words(
     "if unless when whether while until otherwise some others sometimes may might could would "
@@ -19,18 +23,34 @@ _CONDITIONS = words(
 )
 
 
+def _unexcused(draft: Draft) -> Iterator[Pair]:
+    pairs = draft.once(near_pairs)
+    return (p for p in pairs if not may_both_hold(draft.texts[p.earlier], draft.texts[p.sentence]))
+
+
+DENIALS = Search("contradiction", _unexcused, pair_tables, pair_inferences)
+
+
 def _check(draft: Draft) -> Iterator[Finding]:
     for index, earlier in echoes(draft):
         denied = next((other for other in earlier if _denies(draft, index, other)), None)
         if denied is not None:
-            yield Finding(
-                sentence=index,
-                reason=f"contradicts sentence {denied + 1}",
-                message=f"This says the opposite of {draft.quote(denied)}",
-                confidence=0.8,
-                span=draft.span(index),
-                related=draft.span(denied),
-            )
+            yield _finding(draft, index, denied, _BY_WORDS)
+    for (index, denied), confidence in DENIALS.found(draft) if draft.context else ():
+        yield _finding(draft, index, denied, confidence)
+
+
+def _finding(draft: Draft, index: int, denied: int, confidence: float) -> Finding:
+    return Finding(
+        sentence=index,
+        reason=f"contradicts sentence {denied + 1}",
+        message=f"This seems to deny {draft.quote(denied)} Correct one of the two, or say when "
+        "each holds.",
+        confidence=confidence,
+        severity=severity_of(confidence),
+        span=draft.span(index),
+        related=draft.span(denied),
+    )
 
 
 def _denies(draft: Draft, index: int, earlier: int) -> bool:
@@ -42,6 +62,7 @@ def _denies(draft: Draft, index: int, earlier: int) -> bool:
         and len(own & other) >= max(_FEWEST_SHARED, len(own) - is_opposed, 0.25 * len(other))
         and partial_ratio(said, unsaid) >= _IN_ORDER
         and _CONDITIONS.isdisjoint(set(said) ^ set(unsaid))
+        and not may_both_hold(draft.texts[earlier], draft.texts[index])
         and not {"if", "when"} & {said[0], unsaid[0]}
         and not new_particulars(draft, index, earlier)
         and not has_new_code(draft, index, earlier)
@@ -60,7 +81,6 @@ RULE = Rule(
     summary="A sentence denies an earlier one.",
     check=_check,
     aspect="topic",
-    severity="error",
     rank=Rank.PLAIN,
     languages=("en", "de"),
 )

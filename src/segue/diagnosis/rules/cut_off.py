@@ -12,6 +12,10 @@ _NEEDS_MORE = words(
     "a an the and or but of because although whether than its their my our your whose which "
     "very into from with der die das ein eine und oder aber weil dass"
 )
+_SELDOM_LAST = words(
+    "to in on at by for as that if when while where who is are was were has have had will would "
+    "can could should may might must be been we they he she I these those such some any each"
+)
 _FEWEST_WORDS = 4
 _STOPPED_SHARE = 0.8
 
@@ -47,12 +51,16 @@ def _confidence(draft: Draft, index: int, uses_stops: bool) -> float:
     if runs_on or len(draft.words[index]) < _FEWEST_WORDS:
         return 0
     last = text.split()[-1]
+    if any(code.endswith(last) for code in draft.code[index]):
+        return 0
     if last in _NEEDS_MORE:
         return 0.95
+    # A sentence that could end here may lack only its full stop, which is no fault of coherence.
+    tags = [token.tag for token in draft.document.sentences[index].tokens[-2:]]
+    is_open = last.endswith(",") or last in _SELDOM_LAST or tags == ["DT", "JJ"]
     # Captions, sign-offs and addresses have no stop either, but are no running prose.
     is_prose = len(draft.paragraphs[index]) > 1 or len(draft.words[index]) >= 2 * _FEWEST_WORDS
-    is_word = last.rstrip(",").isalpha() and last.islower()
-    return 0.7 if is_last and uses_stops and is_prose and is_word else 0
+    return 0.75 if is_last and uses_stops and is_prose and is_open else 0
 
 
 RULE = Rule(

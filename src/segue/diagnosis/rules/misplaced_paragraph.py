@@ -36,6 +36,7 @@ RULE = Rule(
     summary="A paragraph reads better elsewhere in its section.",
     check=_check,
     aspect="order",
+    severity="suggestion",
     rank=Rank.SENTENCE,
     needs="light",
     languages=MEASURED,

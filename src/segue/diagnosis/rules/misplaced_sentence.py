@@ -40,6 +40,7 @@ RULE = Rule(
     summary="A sentence reads better elsewhere.",
     check=_check,
     aspect="order",
+    severity="suggestion",
     rank=Rank.SENTENCE,
     needs="light",
     languages=MEASURED,

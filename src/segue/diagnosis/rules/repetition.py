@@ -1,6 +1,7 @@
-"""`repetition`: a sentence that says again what an earlier one said, and brings no new word.
+"""`repetition`: a sentence that says again what an earlier one said.
 
-Wording alone cannot tell a synonym from another fact, so one new word makes a new statement.
+Wording alone cannot tell a synonym from another fact, so a sentence with a new word is a
+repetition only if the inference model finds that it follows from the earlier one.
 """
 
 import re
@@ -11,9 +12,11 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
 
-from segue.core.findings import Finding, Fix
+from segue.core.findings import Finding, Fix, severity_of
 from segue.diagnosis.draft import Draft, Gap
-from segue.diagnosis.echoes import differ_in_particulars, echoes
+from segue.diagnosis.echoes import differ_in_particulars, echoes, has_new_code, new_particulars
+from segue.diagnosis.inference import Pair, near_pairs, pair_inferences, pair_tables
+from segue.diagnosis.judging import Search
 from segue.diagnosis.rule import Rank, Rule
 from segue.diagnosis.words import is_content
 
@@ -37,7 +40,38 @@ class _Repeat(NamedTuple):
     likeness: float
 
 
+def _rewordings(draft: Draft) -> Iterator[Pair]:
+    parts = _parts(draft)
+    for index, earlier in draft.once(near_pairs):
+        is_new = new_particulars(draft, index, earlier) or has_new_code(draft, index, earlier)
+        units = (draft.units[at].index for at in (index, earlier))
+        own, said = ({q.value for q in draft.statements.quantities[unit]} for unit in units)
+        if not is_new and own <= said and not _is_meant(draft, parts, index, earlier):
+            yield Pair(index, earlier)
+
+
+REWORDINGS = Search("repetition", _rewordings, pair_tables, pair_inferences)
+
+
 def _check(draft: Draft) -> Iterator[Finding]:
+    yield from _copies(draft)
+    for (index, earlier), confidence in REWORDINGS.found(draft) if draft.context else ():
+        yield Finding(
+            sentence=index,
+            reason=f"makes the point of sentence {earlier + 1} again",
+            message=f"This makes the same point as {draft.quote(earlier)} The reader looks for "
+            "something new in it. Keep the better of the two.",
+            confidence=confidence,
+            severity=severity_of(confidence),
+            span=draft.span(index),
+            related=draft.span(earlier),
+            fix=None
+            if draft.editor.hidden_words(index)
+            else draft.editor.deletion("Delete the repetition", index, index + 1),
+        )
+
+
+def _copies(draft: Draft) -> Iterator[Finding]:
     """Sentences in a row that repeat others in a row are one finding."""
     runs: list[list[_Repeat]] = []
     parts = _parts(draft)
@@ -68,7 +102,8 @@ def _finding(draft: Draft, run: list[_Repeat]) -> Finding:
         sentence=start,
         length=length,
         reason=f"{verb} {earlier or f'sentence {original + 1}'}",
-        message=f"This was said already, in {words} words: {draft.quote(original)}",
+        message=f"This was said already, in {words} words: {draft.quote(original)} "
+        "Keep one of them.",
         confidence=round(likeness, 3),
         span=draft.span(start, start + length),
         related=draft.span(original, original + length),

@@ -8,7 +8,7 @@ import numpy as np
 
 from segue.core.arrays import Floats
 from segue.core.document import Mention, Role, Token
-from segue.core.findings import Finding
+from segue.core.findings import Finding, severity_of
 from segue.diagnosis.draft import Draft, Gap
 from segue.diagnosis.judging import Search
 from segue.diagnosis.links import (
@@ -17,6 +17,7 @@ from segue.diagnosis.links import (
     usual_link,
     written,
 )
+from segue.diagnosis.pronouns import ambiguities
 from segue.diagnosis.rule import Rank, Rule
 from segue.diagnosis.words import content_of, stem, words_of
 from segue.languages.language import words
@@ -131,6 +132,17 @@ SEARCH = Search("unclear-reference", _references, _tables)
 
 
 def _check(draft: Draft) -> Iterator[Finding]:
+    for index, word, rivals, are_joined in ambiguities(draft):
+        doubt = "could mean " + " or ".join(f'"{own.words}"' for own in rivals)
+        yield Finding(
+            sentence=index,
+            reason=f"'{word.lower()}' {doubt}",
+            message=f'"{word}" {doubt}, so the reader has to guess. Name the one you mean.',
+            confidence=(confidence := 0.75 if are_joined else 0.4),
+            severity=severity_of(confidence),
+            span=draft.span_of_words(index, word),
+            related=draft.span_of_words(rivals[0].sentence, rivals[0].words),
+        )
     for (index, phrase, kind, since, *_), confidence in SEARCH.found(draft):
         if KINDS.index(kind) >= 4 and since == _FAR:
             reason = "has not been introduced"
@@ -146,6 +158,7 @@ def _check(draft: Draft) -> Iterator[Finding]:
             reason=f"'{phrase if kind == 'name' else phrase.lower()}' {reason}",
             message=message,
             confidence=confidence,
+            severity="suggestion",
             span=draft.span_of_words(index, phrase),
         )
 

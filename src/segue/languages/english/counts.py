@@ -23,8 +23,10 @@ COUNTED = words(
 """Nouns whose number is a promise to go through them."""
 NO_PROMISE = re.compile(
     r"(?i)(?:\b(?:than|about|around|least|most|up to|first|last|next|top|other|remaining|another|"
-    r"or|to|and|every|each|within|after|between|for|with|if you have)|-) $"
+    r"or|to|and|every|each|within|after|between|if you have)|-) $"
 )
+ASIDE_COUNT = re.compile(r"(?i)\b(?:for|with) $")
+"""As in "For two people, allow:". Only a noun such as "reasons" then announces."""
 ONE_OF = re.compile(r"(?i)\bof (?:(?:the|these|our|its|my) )?$")
 SUMS_UP = re.compile(r"(?i)\b(?:these|those|all|all of these|the above|the) $")
 OPEN_ENDED = re.compile(
@@ -50,6 +52,7 @@ NUMBERED = re.compile(
 ONE = re.compile(r"(?i)(?:^|[:;] )(?:for one\b|(?:in )?one\b(?! of| day| morning| evening| night))")
 THE_OTHER = re.compile(r"(?i)(?:^|[;,] |\band )(?:in )?the other\b(?! two| three| hand| day)")
 LAST = re.compile(r"(?i)(?:^|\band,? )(?:finally|lastly|last(?=,| but)|the (?:last|final))\b")
+CLOSES_A_RUN = re.compile(rf"{LAST.pattern}|^And ")
 MORE = re.compile(
     r"(?i)\b(?:another|also|next|then|in addition|additionally|moreover|furthermore|besides|"
     r"alternatively|otherwise|further|as well|on top of|later|after that|once|plus|other|or)\b"
@@ -58,11 +61,6 @@ ONE_MORE = re.compile(
     r"(?i)\b(?:another|also|next|in addition|additionally|moreover|furthermore|besides|"
     r"alternatively|second|third|final(?:ly)?|then there)\b"
 )
-ANNOUNCES = re.compile(
-    r"(?i)(?:^|\b(?:are|were|has|have|had|offers?|faces?|see|check|need|on|at|considered)"
-    r"(?: just| only)? )$"
-)
-"""Stands before a count that is the point of its sentence."""
 FIRST = re.compile(
     r"(?:^|: )(?P<word>First(?:ly)?(?=,)(?!, (?:a (?:quick|little|bit|word|note)|some|let|"
     r"though)\b)|"

@@ -28,13 +28,16 @@ ANOTHER_DOCUMENT = re.compile(
 LARGER_WORK = re.compile(r"(?i)\b(?:chapter \d|(?:this|next|previous|last) (?:chapter|book))")
 
 BACK = words("above earlier previously previous preceding aforementioned")
-FORWARD = words("below later following next")
 SIDE = (
     r"(?P<side>above|below|earlier|later|previously|further (?:down|on)|"
     r"at the (?:end|foot|bottom|top)(?= of this |[.,;)]))\b"
 )
 _SIDE_ENDS = r"(?! (?:the|a|an|it|its|this|that|them|you|your|each|sea|\d+)\b)"
-_PARTICIPLE = r"(?: (?:shown|given|listed|described|quoted|provided|printed|set out))?"
+_PARTICIPLE = (
+    r"(?: (?:that )?(?:I|we)(?:'ve| have)? [a-z]+(?: you)?| shown| given| listed| described|"
+    r" quoted|"
+    r" provided| printed| reproduced| pasted| included| set out)?"
+)
 KINDS = {
     "table": words("table grid matrix"),
     "figure": words(
@@ -43,6 +46,7 @@ KINDS = {
     ),
     "list": words("list checklist steps bullets timeline schedule agenda"),
     "code": words("snippet listing script command code template"),
+    "display": words("page sample form menu example outline breakdown excerpt transcript recipe"),
 }
 PART = re.compile(
     rf"(?i)\b(?:the|this|these|my|our) (?:(?P<following>following) )?(?P<about>(?:[\w-]+ ){{0,2}}?)"
@@ -50,6 +54,12 @@ PART = re.compile(
     rf"(?: of (?!contents)[\w-]+)?{_PARTICIPLE} {SIDE}{_SIDE_ENDS})"
 )
 """As in "the sequence diagram above"."""
+
+SEEN_IN = re.compile(
+    r"(?i)\b(?:see|shown in|see in|see from|(?:column|row|panel) of) the (?:[\w-]+ )?"
+    r"(?P<noun>table|chart|graph|diagram|flowchart|screenshot)\b(?! (?:of|in|on|at|from|for)\b)"
+)
+"""A pointer with no number and no side."""
 
 _NAME = r"[A-Z][\w'-]*(?: (?:[\w'-]+ ){0,3}?[\w'-]+)??"
 _CITES = (
@@ -83,13 +93,14 @@ UNNAMED = words(
 
 _SAID = (
     "mentioned|noted|described|discussed|explained|stated|said|shown|outlined|introduced|"
-    "recommended|covered|saw|seen|established|defined|listed|quoted|argued|suggested"
+    "recommended|covered|saw|seen|established|defined|listed|quoted|argued|suggested|"
+    "reported|admitted|cited|gave|given|promised"
 )
 RECALL = re.compile(
     rf"(?i)\b(?:as (?:I |we |you )?(?:have |was |already )*(?:{_SAID}) "
     rf"(?:above|earlier|previously|before|in the introduction|at the (?:start|outset|beginning))|"
-    rf"(?:(?:that |which )?(?:I|we)(?:'ve| have)? (?:{_SAID}|given you|gave you) (?:above|"
-    rf"earlier))|"
+    rf"(?:(?:that |which )?(?:I|we)(?:'ve| have)? (?:{_SAID})(?: you)? (?:above|"
+    rf"earlier(?! (?:this|today|in the (?:day|week|year)))|at the (?:top|outset)))|"
     rf"(?<!said )(?:{_SAID})(?<!said) above|aforementioned|above-mentioned)\b"
 )
 FORETELL = re.compile(
@@ -102,9 +113,9 @@ FORETELL = re.compile(
 )
 SIGNPOSTS = words(
     "mention note describ discuss explain stat said shown show outlin introduc recommend cover saw "
-    "limitation problem issu strateg behavior behaviour approach method reason drawback exampl "
-    "figur tabl seen establish defin list quot argu suggest earlier previous later aforemention "
-    "section end return com report examin includ detail conclusion introduction start final last "
-    "next see"
+    "report admitt cit gav given promis top outset limitation problem issu strateg behavior "
+    "behaviour approach method reason drawback exampl figur tabl seen establish defin list quot "
+    "argu suggest earlier previous later aforemention section end return com report examin includ "
+    "detail conclusion introduction start final last next see"
 )
 """Stems that point, and say nothing of the subject."""

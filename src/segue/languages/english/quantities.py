@@ -47,7 +47,7 @@ _UNITS = {
     for spelling in spellings.split()
 }
 _PLURALS = {"people", "children", "men", "women", "staff", "mice", "crew", "fish", "sheep"}
-_LABELS = "port|room|extension|floor|version|platform|gate|line|age|aged|age of|default of"
+_LABELS = "port|room|extension|floor|platform|gate|line|age|aged|age of|default of"
 
 
 def _either(listing: str) -> str:
@@ -185,6 +185,7 @@ STANDING = _cue(
 )
 TOTAL = _cue("total\\w*, altogether, in all, all told, combined, sum, comes? to, adds? up to")
 BREAKDOWN = re.compile(
-    r"(?i):|\b(?:of (?:these|those|them|whom|which)|made up of|compris\w+|consist\w+ of|split|"
+    r"(?i):|^That (?:is|covers|includes)\b|\b(?:of (?:these|those|them|whom|which)|made up of|"
+    r"compris\w+|consist\w+ of|split|"
     r"divided|the (?:other|remaining))\b"
 )

@@ -11,6 +11,7 @@ from segue.core.errors import SetupError
 from segue.models.storage import ModelState
 from segue.reading.record import Record
 from segue.signals.cohesion import Cohesion
+from segue.signals.consistency import Consistency
 from segue.signals.context.group import Context
 from segue.signals.encoder import Encoded
 from segue.signals.group import Evidence, Group
@@ -29,6 +30,7 @@ GROUPS: dict[str, type[Group[Any]]] = {
     "mentions": Mentions,
     "repetition": Repetition,
     "paragraphs": Paragraphs,
+    "consistency": Consistency,
     "context": Context,
     "pooled": Pooled,
     "structure": Structure,

@@ -10,7 +10,7 @@ from segue.core.arrays import Floats, arrays_under
 from segue.core.assessment import Assessment, EmptyAssessment
 from segue.core.document import Document
 from segue.core.errors import SetupError, damaged
-from segue.core.evidence import RULES_PREFIX
+from segue.core.evidence import INFERENCE_HEADS, RULES_PREFIX
 from segue.models.cards import trained_card
 from segue.models.options import TrainOptions
 from segue.models.scorer import Scorer
@@ -21,7 +21,7 @@ from segue.models.weighted.groups import Groups
 from segue.models.weighted.reply import PROMPT, OneSentenceReply, Reply
 from segue.models.weighted.reweighing import reweigh
 from segue.models.weighted.weights import TABLES, TEXT, Weights
-from segue.pretrained.rows import Pretrained
+from segue.pretrained.rows import NLI, Pretrained
 from segue.reading.record import Record
 from segue.signals.group import Evidence
 from segue.signals.source import Source
@@ -65,7 +65,8 @@ class WeightedScorer(Scorer):
 
     @property
     def pretrained(self) -> list[Pretrained]:
-        return [*super().pretrained, *dict.fromkeys(self._rows)]
+        for_rules = [NLI] * (INFERENCE_HEADS in self._rule_weights)
+        return [*super().pretrained, *dict.fromkeys(self._rows), *for_rules]
 
     @property
     def embed(self) -> Callable[[Sequence[str]], Floats]:
