@@ -117,6 +117,16 @@ def test_a_folder(report_on, tmp_path):
         assert bridge.locator(":target sup").inner_text() == number
 
 
+def test_a_finding_in_a_heading_marks_its_words_and_leads_to_its_other_place(report):
+    text = "# Three ways to pay\n\nFirst, you can pay in cash. Second, you can pay by card.\n"
+    page, _ = report({"text": f"{text}\n# Bees\n\n{' '.join(BEES)}"})
+    assert page.locator("h4 .flagged").inner_text() == "Three ways"
+    page.get_by_role("link", name="See sentence 2").click()
+    page.get_by_role("link", name="Broken promise: see a heading").click()
+    assert page.locator(":target h4").inner_text() == "Three ways to pay"
+    assert fits_a_phone(page)
+
+
 def test_a_report_in_its_own_folder_is_left_out(browser, cli, tmp_path):
     (tmp_path / "bees.txt").write_text(" ".join(BEES))
     (tmp_path / "arabic.txt").write_text(story("ar"))
