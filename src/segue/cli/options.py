@@ -7,26 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 from typer import Argument, Option
 
 from segue.cli.outputs import protect
+from segue.reading.choices import Markup, Split
 
 if TYPE_CHECKING:
     from segue.model import Model
     from segue.reading.record import ReadOptions
-
-Split = Literal["auto", "lines"]
-Markup = Literal[
-    "auto",
-    "plain",
-    "markdown",
-    "mdx",
-    "html",
-    "rst",
-    "latex",
-    "asciidoc",
-    "org",
-    "typst",
-    "wikitext",
-]
-
 
 Paths = Annotated[
     list[str] | None,

@@ -21,25 +21,13 @@ from segue.reading.chat import (
     is_chat,
     turns_of,
 )
+from segue.reading.choices import Markup as Markup
+from segue.reading.choices import Split as Split
 from segue.reading.decoding import check_encoding
 from segue.reading.fields import find_content, find_field, kind_of
 from segue.reading.spacy_doc import document_from_doc
 from segue.reading.values import parse_cell
 
-Split = Literal["auto", "lines"]
-Markup = Literal[
-    "auto",
-    "plain",
-    "markdown",
-    "mdx",
-    "html",
-    "rst",
-    "latex",
-    "asciidoc",
-    "org",
-    "typst",
-    "wikitext",
-]
 MARKUPS = get_args(Markup)
 _CHAT_AS_TEXT = re.compile(r"\s*\[\s*\{")
 

@@ -26,8 +26,6 @@ from segue.reading.record import Record
 from segue.signals.group import Evidence
 from segue.signals.source import Source
 
-_GRID_OPTIONS = ("length", "syntax", "salience", "modifiers", "coreference", "features")
-
 
 class WeightedScorer(Scorer):
     uses_onnx = True
@@ -78,9 +76,7 @@ class WeightedScorer(Scorer):
         return super().signature(record) + "".join(given) + prompt
 
     def fit(self, records: Sequence[Record], options: TrainOptions) -> ModelState:
-        for name in _GRID_OPTIONS:
-            if getattr(options, name) not in (None, ()):
-                raise SetupError(f"--{name} is an option of grid models; add --model grid")
+        options.refuse_grid_options()
         if options.signal(records) != "orders":
             key, arrays, how = self._key(records), self.state.arrays, "fitted to judgements"
             fitted, facts = reweigh(self, self.groups, self.weights[key], records, options)
