@@ -47,6 +47,17 @@ def test_a_weak_draft_gets_its_cause_and_the_edits_that_mend_it(running, light_m
     assert mended == "# Bees 🐝\n\n" + " ".join(BEES)
 
 
+def test_a_weak_drafts_tips_are_among_its_findings(running, light_model):
+    text = "The bus was late. Apples are red. Dogs like to run. The sea is deep. Paper can burn."
+    tips = light_model.explain(text).tips
+    with running({"light": light_model}) as client:
+        answer = last_line(client.post("/page/check", json={"text": text}))
+    shown = [own for own in answer["findings"] if own["title"] == "Weak spot"]
+    assert tips and [(own["from"], own["message"], own["severity"]) for own in shown] == [
+        (tip.span.start, tip.message, "suggestion") for tip in tips
+    ]
+
+
 def test_a_warning_names_no_flag(client):
     text = "<p>The bees fly out at dawn.</p><p>They come back at dusk.</p> Then they rest."
     remarks = last_line(client.post("/page/check", json={"text": text}))["remarks"]

@@ -51,7 +51,7 @@ class Note(NamedTuple):
 
 def advice_of(result: Explanation) -> list[Finding]:
     """Its findings and its tips, in the text's order."""
-    return sorted([*result.findings, *getattr(result, "tips", ())], key=lambda own: own.span)
+    return sorted([*result.findings, *result.tips], key=lambda own: own.span)
 
 
 def shown_row(result: Explanation, record: Record) -> Row:
