@@ -7,9 +7,9 @@ work there that nobody waits for.
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sized
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TextIO, TypeVar
 
 from segue.core.errors import SegueWarning
 
@@ -28,7 +28,9 @@ def showing_progress() -> Iterator[None]:
     if not sys.stderr.isatty():
         yield
         return
-    with _bars() as display:
+    with _bars() as display, ExitStack() as stack:
+        if sys.stdout.isatty():
+            stack.enter_context(redirect_stdout(_EndingBars(sys.stdout, display)))
         token = _display.set(display)
         try:
             yield
@@ -112,6 +114,21 @@ def track(items: Iterable[T], description: str) -> Iterator[T]:
             display.advance(task)
     finally:
         display.remove_task(task)
+        display.refresh()  # or the next drawing erases what a pipe has printed meanwhile
+
+
+class _EndingBars:
+    """Standard output on a terminal. Its first use ends the bars, which are redrawn by erasing
+    the last lines, whatever those hold."""
+
+    def __init__(self, out: TextIO, display: "Progress") -> None:
+        self._out, self._display = out, display
+
+    def __getattr__(self, name: str) -> Any:
+        if name in ("write", "writelines", "buffer") and self._display.live.is_started:
+            self._display.stop()
+            self._display.disable = True
+        return getattr(self._out, name)
 
 
 def _bars() -> "Progress":

@@ -185,11 +185,11 @@ def lsp(
 def _write_diff(results: "Iterable[Linted]", out: TextIO) -> None:
     from segue.linting.fixing import unified_diff
 
-    if isinstance(out, io.TextIOWrapper):
+    if isinstance(out, io.TextIOWrapper) and not out.isatty():
         out.reconfigure(newline="")  # or Windows would write a file's CR LF as CR CR LF
     for result in results:
         for line in unified_diff(result.original, result.text, result.name):
-            out.write(printable(line.rstrip("\r\n")) + os.linesep if out.isatty() else line)
+            out.write(printable(line.rstrip("\r\n")) + "\n" if out.isatty() else line)
 
 
 def _check_review(files: list[str], ending: str, fixes: bool) -> None:
