@@ -34,12 +34,13 @@ _PARSERS = {
     "wikitext": "pandoc.reader.wikitext_blocks",
 }
 _DECLARED = re.compile(rb"<(?:meta[^>]+charset|\?xml[^>]+encoding)\s*=\s*[\"']?([\w-]+)", re.I)
+_EXCEL_LINE_END = re.compile(r"(?<!`)(?:_x000[AD]_)+(?!`)", re.I)
 
 
 def blocks_of(record: Record) -> Sequence[Block]:
     if record.blocks is not None:
         return record.blocks
-    text, markup = record.text or "", markup_of(record)
+    text, markup = _with_line_ends(record.text or ""), markup_of(record)
     if len(text) > MAX_LINES and (lines := max(text.count("\n"), text.count("\r"))) > MAX_LINES:
         raise LimitError(f"the text has {lines:,} lines, over the limit of {MAX_LINES:,}")
     if not (spans := asides(text)):
@@ -50,6 +51,16 @@ def blocks_of(record: Record) -> Sequence[Block]:
     ]
     blocks = [*_parsed(blanked(text, spans), markup, record), *omitted]
     return sorted(blocks, key=lambda block: block.start)
+
+
+def _with_line_ends(text: str) -> str:
+    """Excel's `_x000D_` outlives its workbook, as pandas does not decode it. Offsets stay."""
+
+    def decoded(found: re.Match[str]) -> str:
+        ends = (chr(int(digit, 16)) for digit in found[0][5::7])
+        return "".join(ends).rjust(len(found[0]))
+
+    return _EXCEL_LINE_END.sub(decoded, text)
 
 
 def _parsed(text: str, markup: Markup, record: Record) -> Sequence[Block]:
@@ -81,7 +92,8 @@ def markup_of(record: Record) -> Markup:
         return record.markup
     if record.blocks is not None:
         return "markdown"
-    is_marked = record.split == "auto" and is_markdown(answer_in(record.text or ""))
+    text = _with_line_ends(record.text or "")
+    is_marked = record.split == "auto" and is_markdown(answer_in(text))
     return "markdown" if is_marked else "plain"
 
 
