@@ -115,3 +115,9 @@ def test_a_kept_language_keeps_its_key(cli, tmp_path):
     header, line = cli(*command, "csv").stdout.splitlines()
     assert header.endswith(",detected_language,language")
     assert line.endswith(",en,eng_Latn")
+
+
+def test_a_table_leaves_a_missing_field_blank(cli, tmp_path):
+    (source := tmp_path / "a.jsonl").write_text('{"id": "a", "text": "One. Two."}')
+    row = cli("score", source, "-m", "overlap", "--keep", "topic").stdout.splitlines()[1]
+    assert "  a  " in row and "None" not in row

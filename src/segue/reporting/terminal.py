@@ -35,7 +35,7 @@ def write_scores(rows: Iterable[Row], out: TextIO, keep: Sequence[str] = ()) -> 
             f"{verdict:<10}",
             f"{row.get('n_sentences', '-'):>9}",
             row["id"],
-            *(row.get(name, "") for name in keep),
+            *("" if row.get(name) is None else row[name] for name in keep),
             *([f"({note})"] if note else []),
         ]
         out.write(printable("  ".join(map(str, cells))) + "\n")
