@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 
 from segue.core.findings import SUGGESTION_FROM, WARNING_FROM
 
-_FOLDS, _SUGGESTS_FROM = 5, 0.33
+_FOLDS, _SUGGESTS_BELOW = 5, 0.22
 # A writer's text is as often a draft as its revision, so the two share the weight of one.
 _SOURCE_WEIGHTS = {"draft": 1.0, "revised": 0.25, "published": 0.25}
 
@@ -55,14 +55,15 @@ def fit(
     best = np.array(list(places.values()))
     scale = LogisticRegression(C=100).fit(unseen[best, None], labels[best], shares[best])
     chances = scale.predict_proba(unseen[best, None])[:, 1]
-    for least in (0.7, warns_from, _SUGGESTS_FROM):
+    suggests_from = warns_from - _SUGGESTS_BELOW
+    for least in (warns_from, suggests_from):
         flagged = Counter(
             "right" if labels[at] else examples[at].source for at in best[chances >= least]
         )
         print(
             f"{rule} from {least}: of {labels[best].sum()} faults, {dict(sorted(flagged.items()))}"
         )
-    true, stated = logit([_SUGGESTS_FROM, warns_from]), logit([SUGGESTION_FROM, WARNING_FROM])
+    true, stated = logit([suggests_from, warns_from]), logit([SUGGESTION_FROM, WARNING_FROM])
     stretch, shift = np.polyfit(true, stated, 1)
     model, slope = fitted(folds >= 0), stretch * scale.coef_[0, 0]
     weights = slope * model.coef_[0] / spread

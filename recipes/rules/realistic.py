@@ -33,6 +33,7 @@ from segue.model import Model
 from segue.reading.record import Record
 
 _PUBLISHED_WORDS, _LONGEST = 3500, 1500  # of each file; of one document
+WARNS_FROM = 0.55
 _WEIGHTS = {"draft": 1, "published": 4, "planted": 0.4}
 
 
@@ -53,16 +54,23 @@ class Plan(NamedTuple):
     read: float = 1
     """The share of the candidates that the language or inference model reads."""
     is_right: Callable[[Any, written.Fault], bool] = lambda candidate, fault: True
+    warns_from: float = WARNS_FROM
+    """It is higher for the rules that are wrong most often on published text."""
 
 
 PLANS = [
-    Plan(FOREIGN, ("off-topic",), is_right=lambda c, f: not f.mended and len(f.quote) > 150),
+    Plan(
+        FOREIGN,
+        ("off-topic",),
+        is_right=lambda c, f: not f.mended and len(f.quote) > 150,
+        warns_from=0.65,
+    ),
     Plan(STRAYS, ("off-topic", "scattered"), 0.06),
     Plan(TURNS, ("two-topics",), 0.15),
     Plan(DRIFTS, ("drift",), 0.15, lambda c, f: _is_mended_by(c.old.words, f, c.new.words)),
-    Plan(REWORDINGS, ("repeated",), 0.6),
-    Plan(DENIALS, ("contradiction",), 0.7),
-    Plan(CONNECTIVES, ("connective",), is_right=lambda c, f: c.word in f.quote),
+    Plan(REWORDINGS, ("repeated",), 0.6, warns_from=0.65),
+    Plan(DENIALS, ("contradiction",), 0.7, warns_from=0.8),
+    Plan(CONNECTIVES, ("connective",), is_right=lambda c, f: c.word in f.quote, warns_from=0.7),
     Plan(number_mismatch.DOUBTS, ("number",), is_right=_is_slip),
     Plan(name_mismatch.DOUBTS, ("name",), is_right=_is_slip),
 ]
@@ -99,8 +107,10 @@ def example(plan: Plan, text: Text, candidate: Any, evidence: Any) -> Iterator[E
         yield Example(text.id, text.source, place, evidence, is_fault, weight)
 
 
-def fitted(key: str, examples: Sequence[Example], screen: float = -np.inf) -> Classifier:
-    weights = fit(key, examples, cost=0.15)
+def fitted(
+    key: str, examples: Sequence[Example], warns_from: float, screen: float = -np.inf
+) -> Classifier:
+    weights = fit(key, examples, cost=0.15, warns_from=warns_from)
     names, values = list(weights)[:-1], np.array(list(weights.values()))
     return Classifier(names, np.zeros((len(values), 0)), values, logit(SUGGESTION_FROM), screen)
 
@@ -118,7 +128,11 @@ def fit_plan(plan: Plan, texts: Sequence[Text], model: str) -> None:
     odds, screen = np.zeros(len(rows)), -np.inf
     if search.tables:
         key = f"{search.rule}/tables"
-        tables = fitted(key, [own for row in rows for own in example(plan, *row)])
+        tables = fitted(
+            key,
+            [own for row in rows for own in example(plan, *row)],
+            WARNS_FROM if search.context else plan.warns_from,
+        )
         save("light", {key: tables})
         odds = tables.odds(
             {name: np.array([row[2][name] for row in rows]) for name in tables.names}
@@ -136,7 +150,7 @@ def fit_plan(plan: Plan, texts: Sequence[Text], model: str) -> None:
                 plan, text, candidate, {"tables": first, **search.context(text.draft, candidate)}
             )
         ]
-        save(model, {key: fitted(key, examples, screen)})
+        save(model, {key: fitted(key, examples, plan.warns_from, screen)})
 
 
 def main() -> None:

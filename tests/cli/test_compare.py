@@ -233,7 +233,7 @@ def test_empty_answers_cost_the_rank_and_are_shown_with_prompt_and_reason(cli, t
     assert worst["reasons"][0].startswith("No score: ")
     for format in ("table", "html"):
         shown = cli("compare", row["a"], row["b"], "-m", "overlap", "-f", format).stdout
-        assert "too few" in shown and "Prompt: Tell 1." in shown and worst["reasons"][0] in shown
+        assert "too few" in shown and "Tell 1." in shown and worst["reasons"][0] in shown
 
 
 def test_the_page_plots_the_means_and_shows_the_worst_answers(cli, chat, tmp_path):
@@ -241,7 +241,7 @@ def test_the_page_plots_the_means_and_shows_the_worst_answers(cli, chat, tmp_pat
     cli("compare", chat, "--by", "system", "-m", "fast", "-f", "html", "-o", path)
     with chromium() as browser, watched_page(browser, path.as_uri()) as page:
         page.goto(path.as_uri())
-        assert page.locator(".plot span").all_inner_texts() == ["sound", "<b>=same", "loops", ""]
+        assert page.locator(".means > span").all_inner_texts() == ["sound", "<b>=same", "loops", ""]
         first, same, last = (dot.bounding_box()["x"] for dot in page.locator("circle").all())
         assert first == same > last
         assert page.locator("details[open]").last.locator("mark").count() == 3

@@ -23,6 +23,7 @@ from tests.world_texts import BRIDGE
 
 @pytest.fixture(scope="module")
 def ray():
+    """Ray reads its settings on import, so no test may import it before this."""
     with ray_engine.connected(None, cpus=2):
         import ray
 
@@ -34,15 +35,14 @@ def model():
     return segue.load("fast")
 
 
-def test_ray_stays_off_if_its_api_server_cannot_be_held_back(monkeypatch):
+def test_ray_stays_off_if_its_api_server_cannot_be_held_back(ray, monkeypatch):
     monkeypatch.delattr("ray._private.node.Node.start_api_server")
     monkeypatch.setattr("ray.init", lambda *_, **__: pytest.fail("Ray was started"))
     with pytest.raises(segue.SegueError, match="could not start Ray"), ray_engine.connected(None):
         pass
 
 
-def test_ray_starts_its_api_server_only_by_the_patched_method():
-    """Read from the source, so that a new Ray fails here without being started."""
+def test_ray_starts_its_api_server_only_by_the_patched_method(ray):
     from ray._private import node
 
     call = "services.start_api_server("

@@ -14,7 +14,10 @@ import pytest
 from segue.cli.app import app
 from tests.texts import BEES
 
-MESSAGE = 'This was said already, in the same words: "A honeybee colony is made up of..."'
+MESSAGE = (
+    'This was said already, in the same words: "A honeybee colony is made up of..." '
+    "Keep one of them."
+)
 
 
 def test_an_annotation_names_its_place_from_the_repositorys_top(cli, project, monkeypatch):
@@ -38,7 +41,7 @@ def test_sarif_meets_its_schema_and_what_github_needs(cli, project, monkeypatch)
         "region": {"startLine": 2, "startColumn": 1, "endLine": 2, "endColumn": 42},
     }
     assert result["message"]["text"].endswith(
-        r'"Put {{0}} in the \[first\] field of..." (see [line 1](1))'
+        r'"Put {{0}} in the \[first\] field of..." Keep one of them. (see [line 1](1))'
     )
     assert [related["id"] for related in result["relatedLocations"]] == [1]
     [fix] = result["fixes"]

@@ -12,7 +12,10 @@ from segue.diagnosis.rules import all_rules
 from segue.model import Model
 from tests.texts import BEES, BRIDGE
 
-MESSAGE = 'This was said already, in the same words: "A honeybee colony is made up of..."'
+MESSAGE = (
+    'This was said already, in the same words: "A honeybee colony is made up of..." '
+    "Keep one of them."
+)
 SOUND = f"Zoë’s café.\r\n\r\n{BEES[0]}  {BEES[1]} \r\n"
 FAULTY = SOUND.replace("eggs.", f"eggs. {BEES[0]}")
 

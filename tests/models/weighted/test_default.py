@@ -52,7 +52,7 @@ def test_one_sentence_said_five_times_is_disjointed(model):
 def test_only_the_models_that_tell_aspects_apart_print_them(cli):
     path = "examples/essay.txt"
     [row] = cli("score", path, "--format", "jsonl").rows
-    assert list(row["aspects"]) == ["flow", "wording", "repetition"]
+    assert list(row["aspects"]) == ["flow", "wording", "repetition", "consistency"]
     assert "aspects" not in cli("score", path, "--model", "light", "--format", "jsonl").rows[0]
 
 

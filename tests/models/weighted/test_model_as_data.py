@@ -21,9 +21,7 @@ def rules_of(model):
 
 def test_the_rules_weights_are_the_models_own_and_count_in_its_signature(light_model):
     state = light_model.state
-    higher = {
-        "rules.off-topic/tables/threshold": state.arrays["rules.off-topic/tables/threshold"] + 99
-    }
+    higher = {"rules.stray/tables/threshold": state.arrays["rules.stray/tables/threshold"] + 99}
     deaf = build(replace(state, arrays=state.arrays | higher), "light")
     assert "off-topic" in rules_of(light_model) and "off-topic" not in rules_of(deaf)
     assert deaf.score(BRIDGE).score == light_model.score(BRIDGE).score
