@@ -61,7 +61,8 @@ def fit(
             "right" if labels[at] else examples[at].source for at in best[chances >= least]
         )
         print(
-            f"{rule} from {least}: of {labels[best].sum()} faults, {dict(sorted(flagged.items()))}"
+            f"{rule} from {least:.2f}: of {labels[best].sum()} faults, "
+            f"{dict(sorted(flagged.items()))}"
         )
     true, stated = logit([suggests_from, warns_from]), logit([SUGGESTION_FROM, WARNING_FROM])
     stretch, shift = np.polyfit(true, stated, 1)

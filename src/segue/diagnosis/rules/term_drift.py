@@ -152,6 +152,7 @@ RULE = Rule(
     summary="One thing gets a second term, with no notice.",
     check=_check,
     aspect="consistency",
+    severity="suggestion",
     rank=Rank.LINK,
-    needs="light",
+    needs="default",
 )

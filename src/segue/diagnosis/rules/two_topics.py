@@ -57,6 +57,6 @@ RULE = Rule(
     summary="A paragraph turns to another subject.",
     check=_check,
     aspect="topic",
-    rank=Rank.SENTENCE,
+    rank=Rank.LINK,
     needs="light",
 )
