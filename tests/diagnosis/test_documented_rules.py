@@ -17,7 +17,7 @@ def test_a_rule_finds_its_example(rule):
     quoted = re.search(rf"### {rule}\n\n((?:>.*\n)+)", PAGE)[1]
     before, bold, after = re.sub(r"(?m)^> ?", "", quoted).split("**")
     needs = re.search(rf"(?m)^\| \[`{rule}`.*\| (.+) \|$", PAGE)[1]
-    model = segue.load("default" if needs == "`default`" else "light")
+    model = segue.load("default" if "`default`" in needs else "light")
     findings = model.findings(
         as_record(before + bold + after, prompt="Why does bread rise?"), [rule]
     )

@@ -67,7 +67,6 @@ def _context(draft: Draft, connective: Connective) -> dict[str, float]:
         "contrast against it": np.arcsinh(towards_contrast) * (-1 if is_contrast else 1),
         "ease": borne_out.max() / min(len(draft.words[index]), _WORDS_READ),
         "code": bool(draft.code[index] or draft.code[index - 1]),
-        "length": np.log(len(draft.words[index]) * len(draft.words[index - 1])),
         "contrast": is_contrast,
         "opens": draft.gaps[index] > 0,
         "inserted": connective.start > 0,
