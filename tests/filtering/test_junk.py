@@ -105,6 +105,21 @@ def test_only_the_languages_that_are_named_are_kept(reasons, cli, tmp_path):
     assert (misspelt.exit_code, "not 'eng'" in misspelt.stderr) == (2, True)
 
 
+def test_a_low_scoring_page_that_is_mostly_labels_is_boilerplate():
+    page = [*MENU.split("\n\n"), "We use cookies on this site.", "You can turn the cookies off."]
+    assert measures.prose_share(["Home", "It is."]) == 0.6
+    assert bundled_checks().kind_of(page, "en", 0.39) == "boilerplate"
+
+
+def test_letters_in_no_order_are_noise_in_a_language_that_the_checks_do_not_know():
+    rng = Random(0)
+    mixed = "".join(rng.choices(GREEK, k=600))  # each letter is as common as in Greek
+    assert [bundled_checks().kind_of([text], "el", None) for text in (mixed, GREEK)] == [
+        "noise",
+        "",
+    ]
+
+
 def test_repetition_is_the_share_of_runs_that_came_before():
     words = bundled_checks().vocabulary.words(["One two three, one two.", "Three."])
     assert measures.repetition(words) == [3 / 11, 2 / 10, 0, 0]

@@ -17,6 +17,7 @@ _FEWEST_CHARACTERS = 40
 _MOST_SENTENCES, _MOST_CHARACTERS = 300, 2000
 _SCORE_WEIGHT, _CUT_WITH_A_SCORE = 0.5, 2.0
 """The lower a model's score, the less sure the checks need to be."""
+_LEAST_PROSE, _LEAST_SPELLING = 0.6, 1.15
 _LOOPING_SHARE, _EVEN_DISPERSION, _FEWEST_OF_EACH_LETTER = 0.5, 1.7, 5
 
 
@@ -39,7 +40,10 @@ class JunkChecks:
             cut = self.weights["cuts"][self.languages.index(language)]
         else:
             cut = _CUT_WITH_A_SCORE + _SCORE_WEIGHT * logit(score)
-        return kind if odds > cut else ""
+        if odds > cut:
+            return kind
+        is_labels = score is not None and measures.prose_share(sentences) < _LEAST_PROSE
+        return "boilerplate" if is_labels else ""
 
     def judged(self, sentences: Sequence[str], language: str) -> tuple[float, str]:
         """The log odds that it is junk, and the likeliest kind."""
@@ -68,6 +72,8 @@ class JunkChecks:
         """What shows in any language, and in a single sentence."""
         if measures.repetition(self.vocabulary.words(sentences))[-1] > _LOOPING_SHARE:
             return "loop"
+        if measures.spelling(sentences) < _LEAST_SPELLING:
+            return "noise"
         counts = measures.letter_counts(sentences)
         is_even = counts.var() < _EVEN_DISPERSION * counts.mean()
         return "noise" if is_even and counts.mean() >= _FEWEST_OF_EACH_LETTER else ""

@@ -1,7 +1,8 @@
 """What the checks see of a text. No measure names a language or a topic."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -14,6 +15,9 @@ from segue.models.fast.wording import slots
 PHRASE_BITS = 20
 _REACH = 4
 _GENRE_AXES = 6
+_FEWEST_MATCHES = 100
+# Latin, Greek and Cyrillic. Where vowels go unwritten, as in Hebrew, any letter may follow any.
+_LETTER_PAIR = re.compile("(?=([a-z\u00df-\u024f\u03ac-\u04ff]{2}))")
 _RARITY_EDGES = (9.5, 11.5, 13.0)
 _LONGEST = 60  # sentences; beyond that, length says no more
 _STOPS = tuple(".!?…。！？؟।\"'”’»」』)")
@@ -52,6 +56,23 @@ def repetition(words: Words) -> list[float]:
 def letter_counts(sentences: Sequence[str]) -> Ints:
     letters = Counter("".join(sentences)[:2000].lower())
     return np.array([count for letter, count in letters.items() if letter.isalpha()] or [1])
+
+
+def spelling(sentences: Sequence[str]) -> float:
+    """How many times as often as by chance a pair of letters recurs. Infinite if there are few."""
+    pairs = _LETTER_PAIR.findall(" ".join(sentences)[:2000].lower())
+
+    def matches(items: Iterable[str]) -> int:
+        return sum(count * (count - 1) for count in Counter(items).values())
+
+    firsts, seconds = (matches(pair[at] for pair in pairs) for at in (0, 1))
+    by_chance = firsts * seconds / max(len(pairs) * (len(pairs) - 1), 1)
+    return matches(pairs) / by_chance if by_chance >= _FEWEST_MATCHES else np.inf
+
+
+def prose_share(sentences: Sequence[str]) -> float:
+    """Of its characters, those in sentences that end in a stop."""
+    return sum(len(own) for own in sentences if own.endswith(_STOPS)) / sum(map(len, sentences))
 
 
 def looks(sentences: Sequence[str], words: Words) -> list[float]:
