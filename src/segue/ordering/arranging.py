@@ -70,7 +70,7 @@ def _by_model(
     warnings = assessment.document.warnings
     support: list[list[Support]] = []
     if refusal := assessment.document.refusal:
-        orders = np.argsort(items.given_at)[None]
+        orders: Ints = np.argsort(items.given_at)[None]
     elif options.method == "auto" and record.documents and items:
         cluster = build_cluster(record.documents, model.language)
         warnings += tuple(f"{fault} (it was taken as undated)" for fault in cluster.date_faults)

@@ -28,18 +28,21 @@ class _Reply(Assessment):
         return None
 
     def scaled(self, totals: Floats) -> Floats:
-        return self._with_prompt(super().scaled(totals), self._relevance().chance)
+        return self._with_prompt(self._alone(totals), self._relevance().chance)
 
     def aspects(self) -> Mapping[str, float]:
         return {**super().aspects(), RELEVANCE: self._relevance().chance}
 
     def costliest_aspect(self) -> str:
-        [if_relevant] = self._with_prompt(super().scaled(self.totals(self.written)), 1)
+        [if_relevant] = self._with_prompt(self._alone(self.totals(self.written)), 1)
         [if_sound] = self._with_prompt(np.array([_BRIEF_SCORE]), self._relevance().chance)
         return RELEVANCE if if_sound <= if_relevant else super().costliest_aspect()
 
     def for_rules(self) -> RuleEvidence:
         return replace(super().for_rules(), relevance=self._relevance)
+
+    def _alone(self, totals: Floats) -> Floats:
+        return super().scaled(totals)  # type: ignore[safe-super]
 
     def _relevance(self) -> Relevance:
         return cast(Relevance, self.evidence.of(self.evidence.groups[PROMPT]))
