@@ -34,7 +34,7 @@ from segue.reading.record import Record
 
 _PUBLISHED_WORDS, _LONGEST = 3500, 1500  # of each file; of one document
 WARNS_FROM = 0.55
-_WEIGHTS = {"draft": 1, "published": 4, "planted": 0.4}
+_WEIGHTS = {"draft": 1, "published": 4, "revised": 4, "planted": 0.4}
 
 
 def _is_mended_by(words: str, fault: written.Fault, wrong: str) -> bool:
@@ -96,6 +96,16 @@ def planted_texts(model: Model, faulty: Iterable[written.Draft], source: str) ->
             at for at in range(draft.n) if draft.span(at).start == own.faults[0].span.start
         ]
         yield Text(own.id, draft, own, source)
+
+
+def mended_texts(model: Model, drafts: Iterable[written.Draft], kind: str) -> Iterator[Text]:
+    """The mended sentences alone. Each differs from a fault in nothing but what makes it one."""
+    for own in drafts:
+        if mended := [f.mended for f in own.faults if f.kind == kind and f.mended]:
+            draft = draft_of(model, own.revised, own.markup)
+            texts = draft.document.texts
+            draft.focus = [at for at, text in enumerate(texts) if any(m in text for m in mended)]
+            yield Text(own.id, draft, None, "revised")
 
 
 def example(plan: Plan, text: Text, candidate: Any, evidence: Any) -> Iterator[Example]:
@@ -165,10 +175,11 @@ def main() -> None:
     foreign = (faulty_texts.with_foreign_paragraph(host, hosts) for host in hosts)
     # Those that are "planted" teach, and do not count when the scale is set.
     more = {
-        STRAYS.rule: (faulty_texts.strays(drafts), "planted"),
-        TURNS.rule: (faulty_texts.turns(drafts), "planted"),
-        DENIALS.rule: (faulty_texts.denials(sound), "draft"),
-        FOREIGN.rule: (filter(None, foreign), "draft"),
+        STRAYS.rule: planted_texts(model, faulty_texts.strays(drafts), "planted"),
+        TURNS.rule: planted_texts(model, faulty_texts.turns(drafts), "planted"),
+        DENIALS.rule: planted_texts(model, faulty_texts.denials(sound), "draft"),
+        FOREIGN.rule: planted_texts(model, filter(None, foreign), "draft"),
+        CONNECTIVES.rule: mended_texts(model, drafts, "connective"),
     }
     with disk_cache():
         texts = [
@@ -180,8 +191,7 @@ def main() -> None:
         texts = [text for text in texts if text.draft.pair_evidence]
         for plan in PLANS:
             if not args.searches or plan.search.rule in args.searches:
-                planted = planted_texts(model, *more.get(plan.search.rule, ((), "")))
-                fit_plan(plan, [*texts, *planted], args.model)
+                fit_plan(plan, [*texts, *more.get(plan.search.rule, ())], args.model)
 
 
 if __name__ == "__main__":
