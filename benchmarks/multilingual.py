@@ -7,6 +7,7 @@ import gzip
 import json
 import resource
 import time
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -30,7 +31,7 @@ from segue.model import Model
 from segue.reading.record import Record
 
 SIZE, SHUFFLES = 8, 20
-RATED = ("discotex", "basse-es", "basse-eu", "essay-br")
+RATED = ("discotex", "basse-es", "basse-eu")
 
 
 def windows(data: Path, split: Split, code: str, count: int) -> list[Record]:
@@ -154,10 +155,11 @@ def speed(model: Model, data: Path) -> None:
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--split", choices=["dev", "test"], default="test")
-    parser.add_argument("--count", type=int, default=60, help="windows in each language, at most")
+    parser.add_argument("--count", type=int, default=40, help="windows in each language, at most")
     parts = ["windows", "people", "translations", "german", "speed"]
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     args, model = parser.parse_args(), segue.load("multilingual")
+    warnings.simplefilter("ignore", segue.SegueWarning)
     if "speed" in args.parts:
         speed(model, args.data)
     with disk_cache():

@@ -27,7 +27,7 @@ def model(request):
 @pytest.fixture
 def texts(model):
     """In its language. The first two have six sentences."""
-    return {"en": [BRIDGE, STUDY, KITTEN], "de": [BRUECKE, BRUECKE, BIENEN]}[model.language.code]
+    return [BRUECKE, BRUECKE, BIENEN] if model.language.code == "de" else [BRIDGE, STUDY, KITTEN]
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,9 @@ from recipes.multilingual.states import LAYERS
 from recipes.multilingual.texts import read_world, sample
 from recipes.prose import Text
 from segue.core.document import Document
+from segue.core.results import UNEVEN_FROM
 from segue.languages.world import MEASURED
+from segue.models.calibration import Calibration
 from segue.models.storage import ModelState
 from segue.models.weighted import ranking
 from segue.models.weighted.order_fitting import fit_order_weights
@@ -25,6 +27,7 @@ from segue.models.weighted.scales import fit_scales
 from segue.models.weighted.scorer import WeightedScorer
 from segue.models.weighted.weights import TEXT, Weights
 from segue.pretrained.rows import MULTILINGUAL
+from segue.signals.group import Evidence
 
 GROUPS = {
     "pairs": {"row": MULTILINGUAL.pin, "layers": LAYERS},
@@ -33,8 +36,9 @@ GROUPS = {
     "paragraphs": {},
 }
 START = replace(AS_FINE_TUNED, groups=list(GROUPS))
-PASSAGES, CALIBRATION_SENTENCES = 35, 450
+PASSAGES, CALIBRATION_SENTENCES = 28, 380
 """In each language."""
+DISJOINTED_SHARE, _WINDOW = 0.025, 8
 
 
 def untrained(checkpoint: Path) -> WeightedScorer:
@@ -64,6 +68,24 @@ def draw_passages(model: WeightedScorer, texts: list[Text]) -> list[ranking.Pass
     return passages
 
 
+def cautious(weights: Weights, held_out: list[Evidence]) -> Calibration:
+    """A scale flat enough that it seldom calls sound prose disjointed, in any genre."""
+    totals = []
+    for own in held_out:
+        if count := len(own.document) // _WINDOW:
+            plain = Evidence(
+                own.groups,
+                own.document.reordered(range(len(own.document))),
+                own.record,
+                own.encoded,
+            )
+            totals += weights.totals(plain, np.arange(count * _WINDOW).reshape(count, -1)).tolist()
+    scale = weights.calibration
+    while np.mean(scale.scores(np.array(totals), _WINDOW) < UNEVEN_FROM) > DISJOINTED_SHARE:
+        scale = replace(scale, gap=1.02 * scale.gap)
+    return scale
+
+
 def mix(model: WeightedScorer, data: Path) -> ModelState:
     evidences, damaged = [], []
     for code in MEASURED:  # one at a time, since an intruder is in its text's language
@@ -80,6 +102,7 @@ def mix(model: WeightedScorer, data: Path) -> ModelState:
     texts = [t for c in MEASURED for t in sample(read_world(data, "dev", c), CALIBRATION_SENTENCES)]
     held_out = model.groups.evidence([Document(text.sentences) for text in texts])
     weights = fit_scales(held_out, Weights(START.groups, signals, order=order))
+    weights = replace(weights, calibration=cautious(weights, held_out))
     card = Path(__file__).with_name("card.md").read_text(encoding="utf-8")
     return replace(with_weights(model.state, text=weights), card=card)
 

@@ -9,7 +9,7 @@ from recipes.light.network import WIDTH, Heads
 from segue.signals.encoder import FADING
 
 CUES = 256
-DROPOUT = 0.2
+DROPOUT = 0.3
 
 
 class Pooling(nn.Module):

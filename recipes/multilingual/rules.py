@@ -16,12 +16,14 @@ from segue.languages.world import MEASURED
 from segue.model import Model
 
 FALSE_ALARMS = {
-    "off-topic": 0.3,
+    "off-topic": 0.25,
     "misplaced-sentence": 0.1,
     "misplaced-paragraph": 0.1,
     "abrupt-shift": 0.03,
 }
 """What each rule may find in 1,000 words of sound development text."""
+LEAST_RECALL = 0.25
+"""A rule that finds fewer planted faults would mostly be wrong, and gets no classifier."""
 
 
 def gathered(model: Model, by_language: list[list[Source]], is_whole: bool) -> dict[str, Examples]:
@@ -43,12 +45,14 @@ def main(data: Path) -> None:
     )
     learning, checking = gathered(model, train, False), gathered(model, dev, True)
     thousands = sum(source.words for sources in dev for source in sources) / 1000
-    fitted = {
-        f"{rule}/tables": with_threshold(
-            fit_networks(learning[rule], PENALTY), checking[rule], allowed * thousands
-        )
-        for rule, allowed in FALSE_ALARMS.items()
-    }
+    fitted = {}
+    for rule, allowed in FALSE_ALARMS.items():
+        own = checking[rule]
+        classifier = with_threshold(fit_networks(learning[rule], PENALTY), own, allowed * thousands)
+        found = own.odds(classifier)[own.labels] > classifier.threshold
+        print(f"{rule}: {found.mean():.0%} of {len(found)} planted, in {thousands:.0f},000 words")
+        if found.mean() >= LEAST_RECALL:
+            fitted[f"{rule}/tables"] = classifier
     save("multilingual", fitted)
 
 

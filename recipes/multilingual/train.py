@@ -6,6 +6,7 @@ python -m recipes.multilingual.train --states build/states --checkpoint build/mu
 import argparse
 import json
 import time
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -20,8 +21,9 @@ from segue.core.order_tables import all_pairs
 from segue.pretrained.loading import folder_of
 from segue.pretrained.rows import MULTILINGUAL
 from segue.signals.overlap import Overlap
+from segue.threads import thread_count
 
-STEPS, PAIRS_A_STEP = 3_000, 12
+STEPS, PAIRS_A_STEP = 1_250, 12
 WINDOW_SIZES = (5, 5, 6, 8, 8)
 OPENING_SHARE, NEIGHBOUR_SHARE = 0.25, 0.15
 RATE, WARM_UP_STEPS, DECAY_SHARE = 1e-3, 60, 0.7
@@ -34,6 +36,7 @@ class Corpus:
         kept = dict(np.load(path))
         self.sizes, self.opens, self.files = kept["sizes"], kept["opens"], kept["files"]
         self.works, self.starts = kept["works"], np.cumsum(self.sizes) - self.sizes
+        self.shares = np.ones(len(self.sizes))
         edges = np.cumsum(kept["lengths"])[:-1]
         self.states, self.pieces = np.split(kept["states"], edges), np.split(kept["pieces"], edges)
         if path.name.endswith("train.npz"):  # what is fitted on top of the heads needs unseen text
@@ -41,7 +44,7 @@ class Corpus:
 
     def draw_pair(self, size: int, rng: np.random.Generator) -> tuple[list[int], list[bool]]:
         """The sentences of two windows, mostly of two works of one source; whether each opens."""
-        odds = self.sizes * (self.sizes >= size)
+        odds = self.sizes * (self.sizes >= size) * self.shares
         one = rng.choice(len(odds), p=odds / odds.sum())
         odds[one] = 0
         alike = odds * (self.files == self.files[one]) * (self.works != self.works[one])
@@ -120,7 +123,11 @@ def train(states: Path, checkpoint: Path, steps: int, without: Sequence[str]) ->
     torch.manual_seed(0)
     paths = {path.name.partition(".")[0]: path for path in sorted(states.glob("*.train.npz"))}
     corpora = [Corpus(path) for code, path in paths.items() if code not in without]
-    sizes = np.array([len(corpus.pieces) for corpus in corpora])
+    # A work that is translated twenty times would otherwise be learned by heart.
+    translations = Counter(work for corpus in corpora for work in set(corpus.works))
+    for corpus in corpora:
+        corpus.shares = np.array([translations[work] for work in corpus.works]) ** -0.7
+    sizes = np.array([corpus.sizes @ corpus.shares for corpus in corpora])
     rarity, rng = rarity_of(corpora), np.random.default_rng(0)
     dev = {code: Corpus(states / f"{code}.dev.npz") for code in paths}
     dev_batches = {code: batch([own] * 24, rarity, 8, rng) for code, own in dev.items()}
@@ -149,11 +156,11 @@ def train(states: Path, checkpoint: Path, steps: int, without: Sequence[str]) ->
         torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0, foreach=True)
         optimiser.step()
         recent.append(loss.item())
-        if step % 500 == 0 or step == steps:
+        if step % 250 == 0 or step == steps:
             found = {code: measure(network, [own]) for code, own in dev_batches.items()}
             dev_loss, right = np.mean(list(found.values()), 0)
             print(
-                f"step {step}  {time.process_time():.0f} s  loss {np.mean(recent[-500:]):.3f}  "
+                f"step {step}  {time.process_time():.0f} s  loss {np.mean(recent[-250:]):.3f}  "
                 f"dev {dev_loss:.3f} {right:.1f}%  "
                 + " ".join(f"{code} {own:.1f}" for code, (_, own) in found.items()),
                 flush=True,
@@ -171,4 +178,5 @@ if __name__ == "__main__":
     parser.add_argument("--steps", type=int, default=STEPS)
     parser.add_argument("--without", nargs="*", default=[], help="languages to leave out")
     arguments = parser.parse_args()
+    torch.set_num_threads(thread_count())
     train(arguments.states, arguments.checkpoint, arguments.steps, arguments.without)

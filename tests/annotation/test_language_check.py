@@ -61,6 +61,6 @@ def test_the_warning_says_what_reads_the_text():
         return segment(Record(text=text), language).warnings[-1]
 
     assert warning(" ".join(BRUECKE)) == f"{UNFIT}; for German, use --language de"
-    assert warning(story("es")) == f"{UNFIT}; for Spanish, use --model default"
+    assert warning(story("es")) == f"{UNFIT}; for Spanish, use --model multilingual"
     assert warning(SWAHILI) == UNFIT
     assert "'sw'" in warning(SWAHILI, MULTILINGUAL)

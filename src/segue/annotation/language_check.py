@@ -46,4 +46,8 @@ def _warning(found: str | None, language: Language) -> str:
     other = language_of(found)
     if other.pipeline:
         return f"{unfit}; for {other.name}, use --language {other.code}"
-    return f"{unfit}; for {other.name}, use --model default" if MULTILINGUAL.reads(found) else unfit
+    return (
+        f"{unfit}; for {other.name}, use --model multilingual"
+        if MULTILINGUAL.reads(found)
+        else unfit
+    )

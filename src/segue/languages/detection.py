@@ -54,7 +54,7 @@ def detect_language(text: str, expected: str = "en", *, insist: bool = False) ->
         for code, probability in _identifier().rank(sample)
     }
     best = max(odds, key=odds.__getitem__)
-    if insist and best not in NAMES:
+    if expected not in odds or (insist and best not in NAMES):
         return expected
     if odds[best] <= odds[expected] * (_CERTAIN_ODDS if insist else _CLEAR_ODDS):
         return expected

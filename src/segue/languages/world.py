@@ -12,7 +12,7 @@ MEASURED = _names(
     "id Indonesian, it Italian, ja Japanese, ko Korean, nl Dutch, pl Polish, pt Portuguese, "
     "ru Russian, sv Swedish, tr Turkish, uk Ukrainian, vi Vietnamese, zh Chinese"
 )
-"""Those that it was trained and tested in."""
+"""Those that it was trained and tested in, and in which its rules run."""
 
 NAMES = MEASURED | _names(
     "bg Bulgarian, bs Bosnian, ca Catalan, da Danish, el Greek, et Estonian, eu Basque, "

@@ -39,8 +39,6 @@ class Chooser:
         if not (self._chooses and code and code != "en" and MULTILINGUAL.reads(code)):
             return self.first
         title = bundled_title("default", code)
-        if title == "default":
-            return self.first
         with self._lock:
             if title not in self._others and title not in self._failures:
                 self._load(title, code)

@@ -93,8 +93,4 @@ def bundled_title(name: str, language: str) -> str:
     """The bundled model that a name stands for in a language."""
     if (title := f"{name}-{language}") in BUNDLED:
         return title
-    return (
-        "multilingual"
-        if name == "default" and language != "en" and "multilingual" in BUNDLED
-        else name
-    )
+    return "multilingual" if name == "default" and language != "en" else name

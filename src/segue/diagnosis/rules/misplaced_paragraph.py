@@ -7,7 +7,6 @@ from segue.diagnosis.draft import Draft, Gap
 from segue.diagnosis.judging import Search
 from segue.diagnosis.placements import Placement, advice, context_features, may_move, table_features
 from segue.diagnosis.rule import Rank, Rule
-from segue.languages.world import MEASURED
 
 REACH = 6  # paragraphs
 
@@ -39,5 +38,4 @@ RULE = Rule(
     severity="suggestion",
     rank=Rank.SENTENCE,
     needs="light",
-    languages=MEASURED,
 )
