@@ -143,7 +143,7 @@ def _differing(one: Name, other: Name) -> tuple[str, str, list[str]] | None:
 
 def _evidence(
     statements: Statements, earlier: Referent, later: Referent, count: int, humped: int
-) -> dict[str, float] | None:
+) -> Evidence | None:
     differing = _differing(earlier.name, later.name)
     if not differing or earlier.units & later.units or are_inflections(*differing[:2]):
         return None

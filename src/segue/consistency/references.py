@@ -65,7 +65,7 @@ def _labels(unit: Unit, parts: Parts, is_whole: bool) -> Iterator[Finding]:
             has = f"Its last is {list(known)[-1]}. " if known and kind != "section" else ""
             message = f'This text has no "{found[0]}". {has}{_REMEDY}'
             reason = f"there is no {found[0]}"
-            yield finding(unit, found.span(), reason, message, 0.85, last and last.span)
+            yield finding(unit, found.span(), reason, message, 0.85, last.span if last else None)
 
 
 def _numbered(parts: Parts, kind: str) -> dict[str, Unit]:
@@ -88,7 +88,7 @@ def _may_exist(parts: Parts, kind: str, number: str, is_whole: bool) -> bool:
         return (
             kind == "section" and not parts.labels["heading"] and _is_within(number, parts.headings)
         )
-    unnumbered = {"listing": parts.places["code"], "section": parts.headings}
+    unnumbered: dict[str, Sized] = {"listing": parts.places["code"], "section": parts.headings}
     if kind == "step":  # steps may be told in prose, or be those of a known method
         return not parts.places["list"] or _is_within(number, parts.places["list"])
     return not parts.labels[kind] and _is_within(number, unnumbered.get(kind, parts.places[kind]))

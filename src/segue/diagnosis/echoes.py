@@ -6,8 +6,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from segue.diagnosis.draft import Draft
-from segue.diagnosis.words import NEGATIONS, content_of, stem
-from segue.languages.language import words
+from segue.diagnosis.words import content_of
+from segue.languages.english.stems import stem
+from segue.languages.english.wording import (
+    ADVERB,
+    NEGATING_PREFIXES,
+    NUMBERS,
+    OPPOSITES,
+    QUALIFIERS,
+)
 from segue.progress import steps
 
 _REMEMBERED_USES = 12  # of each word, so that time grows in line with length
@@ -16,31 +23,6 @@ _PARTICULAR = re.compile(r"(?<=.)\b[A-Z]\w+|\w*[\d_]\w*|\b\w+[A-Z]\w*|(?<=\s)[B-
 _OPERATOR = re.compile(r"[<>=+×≤≥≠]+")
 _OPENING, _CLOSING = "\"'([“‘„«", "\"')]”’“».,;:!?…"
 _ORDINARY = re.compile(r"[a-zß-öø-ÿ]+(?:[-'’][a-zß-öø-ÿ]+)*", re.IGNORECASE)
-_ADVERB = re.compile(r"(?!basically|essentially)\w{3,}ly")
-_NUMBERS = words(
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-    "sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety "
-    "hundred thousand million billion dozen half quarter twice first second third fourth fifth "
-    "minus plus"
-)
-_QUALIFIERS = NEGATIONS | words(
-    "always often seldom sometimes almost about around over under least most more less all some "
-    "any each every few little many several only just very too except unless if when whether until "
-    "before after or can could may might must should would will perhaps maybe former"
-)
-_NEGATING = ("un", "in", "im", "dis", "non", "non-")
-_OPPOSITES = {
-    frozenset(map(stem, pair.split("/")))
-    for pair in words(
-        "open/closed open/shut alive/dead true/false right/wrong good/bad better/worse best/worst "
-        "more/less more/fewer most/least high/low higher/lower large/small larger/smaller "
-        "big/small long/short fast/slow faster/slower easy/hard easy/difficult safe/dangerous "
-        "rise/fall rose/fell increase/decrease increase/reduce win/lose won/lost succeed/fail "
-        "accept/reject allow/forbid enable/disable include/exclude before/after first/last "
-        "early/late always/rarely full/empty rich/poor strong/weak hot/cold young/old love/hate "
-        "happy/sad public/private required/optional minimum/maximum add/remove left/right"
-    )
-}
 
 
 def echoes(draft: Draft) -> Iterator[tuple[int, list[int]]]:
@@ -100,7 +82,7 @@ def _qualifiers(sentence: Sequence[str]) -> list[str]:
     return [
         f"a {word}" if before == "a" and word in ("few", "little") else word
         for before, word in pairwise(["", *sentence])
-        if word in _QUALIFIERS or word.partition("-")[0] in _NUMBERS or _ADVERB.fullmatch(word)
+        if word in QUALIFIERS or word.partition("-")[0] in NUMBERS or ADVERB.fullmatch(word)
     ]
 
 
@@ -108,7 +90,7 @@ def are_opposed(sentence: Iterable[str], others: Iterable[str]) -> bool:
     """Whether one sentence has a word where the other has its opposite."""
     own, other = set(map(stem, sentence)), set(map(stem, others))
     return any(
-        frozenset((a, b)) in _OPPOSITES or any(p + a == b or p + b == a for p in _NEGATING)
+        frozenset((a, b)) in OPPOSITES or any(p + a == b or p + b == a for p in NEGATING_PREFIXES)
         for a in own - other
         for b in other - own
     )

@@ -103,7 +103,7 @@ def parting(draft: Draft, index: int) -> dict[str, float]:
     """Whether what starts here hangs together, and apart from what came before."""
     before, after = sides(draft, index)
     after = [index, *(at for at in after if at in draft.paragraphs[index] and at > index)]
-    signs = {}
+    signs: dict[str, float] = {}
     for name, table in closeness(draft, before + after, before + after).items():
         across, cut = table[: len(before), len(before) :], len(before)
         signs |= {

@@ -2,25 +2,16 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 
 from segue.languages import Language
-from segue.languages.language import words
+from segue.languages.english.stems import stem
+from segue.languages.english.wording import LIGHT_WORDS, NEGATIONS
 
 _UNSPACED = "\u3040-\u30ff\u4e00-\u9fff"  # Chinese and Japanese, read two characters at a time
 _LETTER = rf"(?:[^\W{_UNSPACED}]|[\u064b-\u065f\u0900-\u0963])"  # with vowel marks
 _WORD = re.compile(rf"[{_UNSPACED}]{{1,2}}|{_LETTER}+(?:[-./'+]{_LETTER}+)*")
 _NEGATED = re.compile(r"\b(?:can(?='t|not)|[a-z]+?(?=n't))(?:n't|'t|not)\b")
 _IRREGULAR = {"wo": "will", "sha": "shall"}
-_ENDING = re.compile(r"(?:'s|ies|ied|es|ed|ing|ly|s|e|y)$")
-NEGATIONS = words("not no never none nothing nobody neither nor without nicht kein keine nie")
-_LIGHT_WORDS = NEGATIONS | words(
-    "a an on in was am being do does did can could may might must shall should also very really "
-    "just so then than too as if about into up out over all some any each these those them him "
-    "me us our your one such now here how why where however again indeed fact course words other "
-    "quite simply actually it's that's worth noting noted above mentioned earlier basically "
-    "essentially"
-)
 
 
 def words_of(text: str) -> list[str]:
@@ -33,17 +24,11 @@ def content_of(sentence: Iterable[str], language: Language) -> frozenset[str]:
 
 
 def is_content(word: str, language: Language) -> bool:
-    return word not in language.function_words and word not in _LIGHT_WORDS
+    return word not in language.function_words and word not in LIGHT_WORDS
 
 
 def is_negated(sentence: Iterable[str]) -> bool:
     return sum(word in NEGATIONS for word in sentence) % 2 == 1
-
-
-@lru_cache(maxsize=50_000)
-def stem(word: str) -> str:
-    """Rough, but the same for "close", "closes" and "closed"."""
-    return word if len(word) < 4 else word[:3] + _ENDING.sub("", word[3:])
 
 
 def _spelled_out(match: re.Match[str]) -> str:

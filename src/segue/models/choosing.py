@@ -25,7 +25,7 @@ class Chooser:
         self.first, self.language = scorer, language
         self._chooses = scorer.origin == "default" and scorer.language is ENGLISH and not language
         self._others: dict[str, Scorer] = {}
-        self._failures = TTLCache[str, str](8, _SECONDS_BEFORE_ANOTHER_FETCH)
+        self._failures: TTLCache[str, str] = TTLCache(8, _SECONDS_BEFORE_ANOTHER_FETCH)
         self._lock = Lock()
 
     def forced(self, record: Record) -> Record:

@@ -12,15 +12,10 @@ from segue.diagnosis.judging import Search
 from segue.diagnosis.rule import Rank, Rule
 from segue.diagnosis.words import is_negated
 from segue.languages.english.claims import may_both_hold
-from segue.languages.language import words
+from segue.languages.english.wording import CONDITIONS
 
 _FEWEST_SHARED, _IN_ORDER = 3, 75
 _BY_WORDS = 0.7
-# With one of these, both sentences can be true.
-_CONDITIONS = words(
-    "if unless when whether while until otherwise some others sometimes may might could would "
-    "should only but instead longer now later previously yet"
-)
 
 
 def _unexcused(draft: Draft) -> Iterator[Pair]:
@@ -61,7 +56,7 @@ def _denies(draft: Draft, index: int, earlier: int) -> bool:
         (is_negated(said) != is_negated(unsaid)) != is_opposed
         and len(own & other) >= max(_FEWEST_SHARED, len(own) - is_opposed, 0.25 * len(other))
         and partial_ratio(said, unsaid) >= _IN_ORDER
-        and _CONDITIONS.isdisjoint(set(said) ^ set(unsaid))
+        and CONDITIONS.isdisjoint(set(said) ^ set(unsaid))
         and not may_both_hold(draft.texts[earlier], draft.texts[index])
         and not {"if", "when"} & {said[0], unsaid[0]}
         and not new_particulars(draft, index, earlier)

@@ -6,16 +6,8 @@ from segue.core.blocks import Kind
 from segue.core.findings import Finding
 from segue.diagnosis.draft import Draft, Gap
 from segue.diagnosis.rule import Rank, Rule
-from segue.languages.language import words
+from segue.languages.english.wording import NEVER_LAST, SELDOM_LAST
 
-_NEEDS_MORE = words(
-    "a an the and or but of because although whether than its their my our your whose which "
-    "very into from with der die das ein eine und oder aber weil dass"
-)
-_SELDOM_LAST = words(
-    "to in on at by for as that if when while where who is are was were has have had will would "
-    "can could should may might must be been we they he she I these those such some any each"
-)
 _FEWEST_WORDS = 4
 _STOPPED_SHARE = 0.8
 
@@ -53,11 +45,11 @@ def _confidence(draft: Draft, index: int, uses_stops: bool) -> float:
     last = text.split()[-1]
     if any(code.endswith(last) for code in draft.code[index]):
         return 0
-    if last in _NEEDS_MORE:
+    if last in NEVER_LAST:
         return 0.95
     # A sentence that could end here may lack only its full stop, which is no fault of coherence.
     tags = [token.tag for token in draft.document.sentences[index].tokens[-2:]]
-    is_open = last.endswith(",") or last in _SELDOM_LAST or tags == ["DT", "JJ"]
+    is_open = last.endswith(",") or last in SELDOM_LAST or tags == ["DT", "JJ"]
     # Captions, sign-offs and addresses have no stop either, but are no running prose.
     is_prose = len(draft.paragraphs[index]) > 1 or len(draft.words[index]) >= 2 * _FEWEST_WORDS
     return 0.75 if is_last and uses_stops and is_prose and is_open else 0

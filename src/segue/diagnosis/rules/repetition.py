@@ -4,7 +4,6 @@ Wording alone cannot tell a synonym from another fact, so a sentence with a new 
 repetition only if the inference model finds that it follows from the earlier one.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate
@@ -19,19 +18,10 @@ from segue.diagnosis.inference import Pair, near_pairs, pair_inferences, pair_ta
 from segue.diagnosis.judging import Search
 from segue.diagnosis.rule import Rank, Rule
 from segue.diagnosis.words import is_content
+from segue.languages.english.wording import FILLER, REMINDER
 
 _FEWEST_WORDS, _FEWEST_CONTENT_WORDS, _LEAST_SHARE = 4, 3, 0.6
 _LONGEST_QUOTED_REFRAIN, _LONGEST_REFRAIN, _NEAR = 9, 6, 20
-_FILLER = re.compile(
-    r"^(?:(?:and|so|also|again|once again|indeed|in fact|of course|in other words|basically"
-    r"|essentially|as (?:noted|mentioned|said)(?: above| earlier| before)?"
-    r"|it(?: is|'s) worth noting) )+|\b(?:the|that)\b"
-)
-_REMINDER = re.compile(
-    r"\W*(?:in (?:conclusion|summary|short)|to (?:sum up|summari[sz]e|conclude|recap)|all in all"
-    r"|overall|remember|(?:warning|caution|danger|important|note)[:!])",
-    re.IGNORECASE,
-)
 
 
 class _Repeat(NamedTuple):
@@ -135,7 +125,7 @@ def _likeness(draft: Draft, index: int, earlier: int) -> float:
         return 1
     if not draft.language.function_words:  # a dropped word may be a "not" that no list here holds
         return 0
-    own, other = (_FILLER.sub("", " ".join(draft.words[at])).split() for at in (index, earlier))
+    own, other = (FILLER.sub("", " ".join(draft.words[at])).split() for at in (index, earlier))
     is_within = Counter(own) <= Counter(other) and LCSseq.similarity(own, 2 * other) == len(own)
     content = sum(is_content(word, draft.language) for word in own)
     if not is_within or content < _FEWEST_CONTENT_WORDS or draft.in_list[index]:
@@ -171,7 +161,7 @@ def _is_meant(draft: Draft, parts: list[int], index: int, earlier: int) -> bool:
         length <= _LONGEST_REFRAIN
         or (draft.quoted[index] and draft.quoted[earlier])
         or (closes_the_circle and paragraph.stop == draft.n and not draft.in_list[index])
-        or _REMINDER.match(draft.texts[paragraph.start])
+        or REMINDER.match(draft.texts[paragraph.start])
     )
 
 

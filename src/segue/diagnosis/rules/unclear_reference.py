@@ -1,6 +1,5 @@
 """`unclear-reference`: a pronoun, "this", "the X" or a bare name, with nothing to refer to."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -19,22 +18,14 @@ from segue.diagnosis.links import (
 )
 from segue.diagnosis.pronouns import ambiguities
 from segue.diagnosis.rule import Rank, Rule
-from segue.diagnosis.words import content_of, stem, words_of
-from segue.languages.language import words
+from segue.diagnosis.words import content_of, words_of
+from segue.languages.english.stems import stem
+from segue.languages.english.wording import CLEFT, SUMMING_UP
 
 KINDS = ("person", "they", "it", "this", "this noun", "these nouns", "the noun", "name")
 _PRONOUN_KINDS = {"masculine": "person", "feminine": "person", "plural": "they", "neuter": "it"}
-# These sum up what was said, or point at the text itself, and so need no earlier mention.
-_SUMMING_UP = words(
-    "approach way method process case point time year week month day morning problem issue idea "
-    "example situation reason thing kind type sort change result work paper study article post "
-    "section chapter page guide document report book tutorial question answer step end purpose "
-    "behavior behaviour technique feature information context fact finding effort project world "
-    "following rest first second last other same latter former future past"
-)
 _POINTING = ("this noun", "these nouns")
 _COPULAR = {"it": "=neuter", "this": "=anything", "these": "=plural"}
-_CLEFT = re.compile(r"It\b.*\b(?:that|to|whether|how|why|when|who|if)\b")
 _LATEST_START = 8  # tokens
 _FAR = 20  # sentences
 
@@ -74,7 +65,7 @@ def _references(draft: Draft) -> Iterator[Reference]:
                 )
             else:
                 is_copular = head in _COPULAR and head not in needs and mention.head == 0
-                is_unmet = head in needs or (is_copular and not _CLEFT.match(draft.texts[index]))
+                is_unmet = head in needs or (is_copular and not CLEFT.match(draft.texts[index]))
                 since = index - offered.get(needs.pop(head, _COPULAR.get(head, "")), -_FAR)
             if is_unmet:
                 first = mention.start if mention.entity else mention.head
@@ -94,7 +85,7 @@ def _kind(draft: Draft, mention: Mention, tokens: Sequence[Token]) -> str | None
         agreement = draft.language.pronouns.get(head.text.lower(), "")
         return _PRONOUN_KINDS.get(agreement, "this")
     is_bare = mention.end == mention.head + 1
-    if mention.is_modifier or mention.entity in _SUMMING_UP or not head.text.isalpha():
+    if mention.is_modifier or mention.entity in SUMMING_UP or not head.text.isalpha():
         return None
     if head.pos == "PROPN":
         is_name = is_bare and mention.start == mention.head and head.text.istitle()

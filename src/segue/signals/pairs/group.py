@@ -131,7 +131,7 @@ def _edges(orders: Arrangement) -> Columns:
 
 def _links(orders: Arrangement) -> Columns:
     ahead, company = orders.ahead, _company(orders)
-    of_pairs = {
+    of_pairs: Columns = {
         **{name: ahead[name] for name in ("follows", "link", "domain link") if name in ahead},
         "weak link": softplus(-ahead["link"]),
         "backwards link": softplus(orders.back["follows"] - ahead["follows"]),
