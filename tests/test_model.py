@@ -73,7 +73,8 @@ def test_scoring_a_permuted_text_equals_looking_the_order_up(model, texts):
 
 
 def test_an_explanation_is_the_score(model, texts):
-    for order in ((5, 0, 1, 2, 3, 4), (5, 0, 3, 1, 4, 2)):  # no one text gets a move from them all
+    # No one order gets a move from every model.
+    for order in ((5, 0, 1, 2, 3, 4), (5, 0, 3, 1, 4, 2), (5, 2, 4, 1, 3, 0)):
         shuffled = [texts[1][i] for i in order]
         if (explanation := model.explain(shuffled)).moves:
             break

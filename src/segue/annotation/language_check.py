@@ -1,11 +1,19 @@
 """Gives a document its language, and refuses one that the model cannot read."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
 from segue.core.blocks import Block
 from segue.core.document import Document, Refusal
 from segue.languages import MULTILINGUAL, Language, detect_language, language_of
+from segue.pretrained.loading import tokenizer_of
+from segue.pretrained.rows import Pretrained
+
+_OTHER_ALPHABETS = re.compile("[\u0370-\u10ff]+")  # from Greek to Georgian
+_VOWEL_POINTS = re.compile("[\u0591-\u05c7\u064b-\u065f]")  # optional in Hebrew and Arabic
+_FEWEST_CHARACTERS, _SAMPLE_CHARACTERS = 60, 2000
+_MOST_PIECES_A_CHARACTER = 0.55  # prose has at most 0.48, and random letters 0.6 or more
 
 
 def prose_of(blocks: Iterable[Block]) -> str:
@@ -22,6 +30,17 @@ def find_language(text: str, language: Language, forced: str | None) -> str | No
     """The text's language, for a model of `language`. None if it is in no language."""
     expected = forced or ("en" if language is MULTILINGUAL else language.code)
     return detect_language(text, expected, insist=bool(forced))
+
+
+def is_gibberish(text: str, row: Pretrained) -> bool:
+    """The detector takes any letters of an alphabet other than Latin for a language. A multilingual
+    tokenizer knows that language's words, and so falls back on single letters where there are none.
+    """
+    sample = _VOWEL_POINTS.sub("", text[:_SAMPLE_CHARACTERS].lower())
+    words = " ".join(_OTHER_ALPHABETS.findall(sample))
+    if len(words) < max(_FEWEST_CHARACTERS, len(sample) / 2):
+        return False
+    return len(tokenizer_of(row).encode(words).ids) > _MOST_PIECES_A_CHARACTER * len(words)
 
 
 def labelled(

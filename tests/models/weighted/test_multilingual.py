@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import segue
+from segue.core.document import Refusal
 from segue.core.results import UNEVEN_FROM
 from segue.reading.record import Record
 from tests.world_texts import BRIDGE, story
@@ -25,6 +26,16 @@ def test_a_story_is_not_disjointed_and_beats_most_of_its_shuffles(model, code):
     written, *shuffled = assessment.scores(np.array([range(6), *map(rng.permutation, [6] * 40)]))
     assert written >= UNEVEN_FROM
     assert np.mean(np.array(shuffled) < written) > 0.6
+
+
+@pytest.mark.parametrize("code", ["ru", "ar", "hi"])
+def test_random_letters_of_another_alphabet_are_in_no_language(model, code):
+    rng, letters = np.random.default_rng(0), sorted(set(filter(str.isalpha, story(code).lower())))
+    noise = [" ".join(map("".join, rng.choice(letters, (6, 5)))) + "." for _ in range(4)]
+    with pytest.warns(segue.SegueWarning, match="any language"):
+        result = model.score(noise)
+    assert (result.score, result.reason, result.language) == (None, Refusal.NO_LANGUAGE, None)
+    assert model.score(story(code).upper()).score > 0
 
 
 def test_it_needs_no_parser(model):

@@ -6,6 +6,7 @@ from typing import cast
 
 import numpy as np
 
+from segue.annotation.language_check import is_gibberish, labelled
 from segue.core.arrays import Floats, arrays_under
 from segue.core.assessment import Assessment, EmptyAssessment
 from segue.core.document import Document
@@ -47,6 +48,13 @@ class WeightedScorer(Scorer):
         is_slow = any(group.is_slow for group in self.groups.values())
         self._quick = self.weights[TABLES] if is_slow else None
         self._rule_weights = arrays_under(RULES_PREFIX, state.arrays)
+
+    def segment(self, record: Record) -> Document:
+        document = super().segment(record)
+        is_in_doubt = self.language.covers and not (document.refusal or record.language)
+        if is_in_doubt and is_gibberish(" ".join(document.texts), self.groups.pairs.row):
+            return labelled(document, None, self.language, None)
+        return document
 
     def assess(self, documents: Sequence[Document], records: Sequence[Record]) -> list[Assessment]:
         return list(map(self._judge, self.groups.evidence(documents, records)))
