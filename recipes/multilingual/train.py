@@ -165,8 +165,12 @@ def train(states: Path, checkpoint: Path, steps: int, without: Sequence[str]) ->
                 + " ".join(f"{code} {own:.1f}" for code, (_, own) in found.items()),
                 flush=True,
             )
-            state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
-            state |= {"step": step, "rarity": torch.from_numpy(rarity)}
+            state = {
+                "network": network.state_dict(),
+                "optimiser": optimiser.state_dict(),
+                "step": step,
+                "rarity": torch.from_numpy(rarity),
+            }
             torch.save(state, checkpoint.with_suffix(".partial"))
             checkpoint.with_suffix(".partial").replace(checkpoint)
 

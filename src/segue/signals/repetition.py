@@ -43,7 +43,7 @@ class Repetition(Group[Repeats]):
         again = np.diff(np.take_along_axis(said, by_wording, axis=1), prepend=-1) == 0
         same = np.zeros(said.shape)
         np.put_along_axis(same, by_wording, again, axis=1)
-        values: Columns = {"recycled phrases": recycled}
+        values: Columns = {"recycled phrases": recycled.astype(float)}
         for name in _LIKENESSES:
             excess = _excess(orders.ahead, name)
             values[name] = np.max([same, *(orders.at(gap, excess) for gap in orders.gaps)], axis=0)
