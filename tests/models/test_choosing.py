@@ -49,6 +49,35 @@ def test_a_forced_language_holds_in_a_worker_too():
     assert "|lang:ca|" in result.signature
 
 
+def test_a_pipeline_states_the_language_of_the_grid(tmp_path):
+    (tmp_path / "meta.json").write_text('{"lang": "fr"}')
+    assert segue.load("grid", pipeline=str(tmp_path)).language.code == "fr"
+
+
+def test_the_grid_reads_a_given_parse_in_any_language(cli, tmp_path):
+    sentences = [
+        "Marie PROPN 2 nsubj, achète VERB 0 root, un DET 4 det, bateau NOUN 2 obj",
+        "Le DET 2 det, bateau NOUN 4 nsubj:pass, est AUX 4 aux:pass, réparé VERB 0 root, "
+        "par ADP 6 case, Paul PROPN 4 obl:agent",
+        "Paul PROPN 2 nsubj, remercie VERB 0 root, Marie PROPN 2 obj",
+    ]
+    (path := tmp_path / "bateau.conllu").write_text(
+        "".join(
+            "".join(
+                f"{at}\t{word}\t{word}\t{pos}\t_\t_\t{head}\t{label}\t_\t_\n"
+                for at, (word, pos, head, label) in enumerate(map(str.split, own.split(",")), 1)
+            )
+            + "\n"
+            for own in sentences
+        ),
+        encoding="utf-8",
+    )
+    drawn = [line.split() for line in cli("grid", path).stdout.splitlines()]
+    assert all(row in drawn for row in (["bateau", "O", "O", "-"], ["paul", "-", "S", "S"]))
+    [row] = cli("score", path, "-m", "grid", "-f", "jsonl").rows
+    assert (row["language"], row["reason"]) == ("fr", None)
+
+
 def test_offline_only_the_records_that_need_the_model_fail(monkeypatch):
     attempts = []
 
