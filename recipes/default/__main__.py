@@ -154,7 +154,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--name", default="default", help="of the bundled model")
     parser.add_argument("--row", choices=rows, default=SMOLLM.name, help="the language model")
-    parser.add_argument("--rounds", type=int, default=ROUNDS, help="of 38 passages of prose each")
+    parser.add_argument("--rounds", type=int, default=ROUNDS, help="of 40 passages of prose each")
     parser.add_argument("--paired", type=int, default=100, help="passages whose pairs are read")
     parser.add_argument(
         "--passages", type=int, default=bands.PASSAGES, help="a file, for the scale"

@@ -59,6 +59,17 @@ def test_what_reading_cannot_judge_is_not_called_off_prompt(prompt, reply):
     assert (rules(result), result.score > COHERENT_FROM) == ([], True)
 
 
+def test_in_small_talk_a_reply_may_answer_and_move_on():
+    reply = (
+        "It was lovely, thanks for asking. My sister has a new puppy that chews everything. "
+        "Did you hear that the old cinema is closing? I should really get my bike mended soon."
+    )
+    asked = {"role": "user", "content": "Hello! How was your weekend?"}
+    talk = segue.score(reply, prompt=[{"role": "assistant", "content": "Hi there."}, asked])
+    assert talk.score > segue.score(reply, prompt=[asked]).score
+    assert talk.score > segue.score(reply).score
+
+
 def test_a_refusal_is_not_about_something_else():
     assert rules(segue.explain("I'm sorry, but I can't help with that.", prompt=QUESTION)) == []
 

@@ -16,8 +16,10 @@ from segue.signals.group import Evidence
 PROMPT, RELEVANCE = "prompt", "relevance"
 _BRIEF_SCORE = 0.78
 """Of a reply with no links to judge. It is below a typical text's, or cutting would pay."""
-_FULLY_JUDGED = 40
-"""Words after the first sentence. With far fewer it is talk, which these models misjudge."""
+_FULLY_JUDGED, _FULLY_JUDGED_IN_TALK = 40, 120
+"""Words after the first sentence, from which a reply's own links count in full. A turn of talk
+answers and then moves on, which models of prose take for a fault."""
+_LONGEST_IN_TALK = 60  # words, of any earlier reply
 
 
 class _Reply(Assessment):
@@ -49,7 +51,9 @@ class _Reply(Assessment):
 
     def _with_prompt(self, scores: Floats, chance: float) -> Floats:
         words = sum(len(text.split()) for text in self.document.texts[1:])
-        trust = min(1, words / _FULLY_JUDGED) ** 2
+        said = [len(t.text.split()) for t in self.evidence.record.prompt if t.role == "assistant"]
+        is_talk = said and max(said) <= _LONGEST_IN_TALK
+        trust = min(1, words / (_FULLY_JUDGED_IN_TALK if is_talk else _FULLY_JUDGED)) ** 2
         return expit(trust * logit(scores) + (1 - trust) * logit(_BRIEF_SCORE) + np.log(chance))
 
 
