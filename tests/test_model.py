@@ -15,7 +15,7 @@ from segue.reading.record import Record
 from tests.german_texts import BIENEN, BRUECKE
 from tests.texts import BRIDGE, KITTEN, STUDY
 
-EVERY_MODEL = sorted({*BUNDLED, "graph", "overlap"})
+EVERY_MODEL = sorted({*BUNDLED, "graph", "overlap"} - {"large"})  # 726 MB; see test_large.py
 
 
 @pytest.fixture(scope="module", params=EVERY_MODEL)

@@ -32,7 +32,6 @@ def rows(run: Run) -> Rows:
     page = sentences[: np.searchsorted(np.cumsum([len(s.split()) for s in sentences]), 500) + 1]
     verbs: dict[str, Callable[[segue.Model], object]] = {
         "score of 500 words": lambda own: own.score(page),
-        "explain of them": lambda own: own.explain(page),
         "order of 8 sentences": lambda own: own.order(sentences[:8]),
     }
     first = segue.load(FIRST_RELEASE)

@@ -25,7 +25,7 @@ ModelName = Annotated[
         "--model",
         "-m",
         metavar="NAME_OR_DIR",
-        help="default, light, fast, summary, grid, a baseline (graph, lsa, overlap), "
+        help="default, large, light, fast, summary, grid, a baseline (graph, lsa, overlap), "
         "or a folder from `segue train`.",
     ),
 ]
