@@ -38,7 +38,7 @@ def rows(run: Run) -> Rows:
     for name, verb in verbs.items():
         ours, old, quick = (_seconds(partial(verb, m), m) for m in (model, first, light))
         yield [
-            f"{name}: seconds; times as fast as 0.1; as light",
+            f"{name}: seconds; times as fast as 0.1; as {light.name}",
             f"{ours:.1f}; {old / ours:.2f}; {quick / ours:.2f}",
         ]
     yield _peak_memory(model, sentences[:_LONG_TEXT])
