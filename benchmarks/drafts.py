@@ -33,7 +33,7 @@ from segue.reading.record import Record
 from segue.signals.consistency import CHECKS
 
 PARTS = ("drafts", "scores", "contradoc", "published", "foreign", "growth")
-_LONG = 700  # words
+_LONG, _SEEN = 700, 4000  # words
 
 
 def read(path: Path) -> Iterator[dict]:
@@ -127,9 +127,10 @@ def on_contradoc(model: Model, data: Path, show: bool) -> None:
 
 
 def on_published(model: Model, data: Path, split: str, words: int) -> None:
-    """Prints each finding, to be read."""
-    counts, total = Counter(), 0
-    for own in published(data, split, words, 2500):
+    """Prints each finding, to be read. The start of each file has been read before, and the rules
+    mended by it, so it is left out."""
+    counts, total, seen = Counter(), 0, set(published(data, split, _SEEN, 2500))
+    for own in (own for own in published(data, split, _SEEN + words, 2500) if own not in seen):
         total += len(own.text.split())
         for finding in linted(model, own.text, own.markup):
             counts[finding.rule] += 1

@@ -144,6 +144,8 @@ def test_a_fault_is_found_and_its_mended_form_passes(rule, text, wrong, right):
         "We sent 200 letters. Of these, 90 were answered and 70 came back unopened.",
         "Anna Berg and her brother Erik Berg run the farm. Erik Berg milks the cows.",
         f"She grew up in Austria.{FILL}She has lived in Australia since the war.",
+        "It wrote to the nuclear watchdog, the IAEA. We test on the CUB dataset.",
+        "BDFL: BDFL stands for Benevolent Dictator for Life. Small projects are BDFL by default.",
         "The CEO sent a PDF by USB. NOTE: this is VERY unusual.",
         "Pass the `LQIP` flag. See [MTTI](https://example.org/mtti) for the measure.",
         "Each return authorization code (RAC) works once. Scan the RAC first.",

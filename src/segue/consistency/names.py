@@ -148,6 +148,8 @@ def _evidence(
     if not differing or earlier.units & later.units or are_inflections(*differing[:2]):
         return None
     old, new, kept = differing
+    if not kept and all(works_using(word.lower()) and not works_using(word) for word in (old, new)):
+        return None
     if not kept and min(works_using(old), works_using(new)) >= _FAMOUS:  # Austria and Australia
         return None
     first, start = later.mentions[0][0], Prefix.similarity(old, new)

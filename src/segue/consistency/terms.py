@@ -16,7 +16,7 @@ from segue.languages.english.stems import content_words
 
 _FEW_UNKNOWN = 2  # a text with more is written for insiders, who know them
 _REACH = 50  # units, within which its spelling is sought
-_SHOUTED = re.compile(r"\b[A-Z]{2,}[ ,:]+[A-Z]{2,}\b")
+_SHOUTED = re.compile(r"\b([A-Z]{2,})[ ,:]+(?!\1)[A-Z]{2,}\b")
 _IN_A_NAME = re.compile(r" (?:\d|[A-Z][a-z])")
 
 
@@ -138,8 +138,10 @@ def _never_explained(
 def _may_be_a_name(statements: Statements, short: str, use: Use) -> bool:
     """Of a firm or a product, such as HSBC, which nobody spells out."""
     before, prose = use.unit.text[max(use.start - 30, 0) : use.start], use.unit.prose
-    if not short.isupper():
+    if not short.isupper() or abbreviations.NAMES_A_KIND.match(prose, use.end):
         return True
+    if len(short) == 2:
+        return not abbreviations.AS_A_THING.search(before.split(" ")[-2:][0] + " ")
     if abbreviations.AS_A_THING.search(before):
         return False
     company = len(statements.names[use.unit.index]) + len(abbreviations.ABBREVIATION.findall(prose))

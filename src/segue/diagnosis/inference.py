@@ -45,7 +45,7 @@ def near_pairs(draft: Draft) -> list[Pair]:
 
 
 def _is_claim(draft: Draft, index: int) -> bool:
-    is_statement = re.search(r"[.!][\"')]*$", draft.texts[index])
+    is_statement = re.search(r"[.!]['\)]*$", draft.texts[index]) and ': "' not in draft.texts[index]
     return (
         bool(is_statement) and not draft.quoted[index] and len(draft.words[index]) >= _FEWEST_WORDS
     )

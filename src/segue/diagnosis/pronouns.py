@@ -53,6 +53,11 @@ def ambiguities(draft: Draft) -> Iterator[Ambiguity]:
         if len(rivals) == 2 and not has_third:
             first, second = rivals
             are_joined = second.head.dep == "conj" and second.head.head == first.mention.head
+            tokens = draft.document.sentences[second.sentence].tokens
+            between = [token.text for token in tokens[first.mention.head : second.mention.head]]
+            are_joined &= (
+                bool({"and", "or"} & set(between)) and '"' not in draft.texts[first.sentence]
+            )
             has_subject = any(person.mention.role == Role.SUBJECT for person in rivals)
             is_open = not has_subject or mention.role != Role.SUBJECT
             if are_joined or (is_open and not own and min(first.fit, second.fit) > _SURELY):

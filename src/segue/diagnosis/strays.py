@@ -22,7 +22,7 @@ from segue.diagnosis.topics import FAR, around, belonging, likeliest_home, setti
 _FEWEST_SENTENCES, _FEWEST_WORDS = 3, 4
 _AROUND = np.array([*range(-10, 0), *range(1, 11)])
 _AT_HOME = 0.36  # the cosine that best parts scattered from foreign sentences in the drafts
-_FEWEST_PARAGRAPHS, _SHORTEST_PARAGRAPH = 4, 20  # words
+_FEWEST_PARAGRAPHS, _FEWEST_AROUND, _SHORTEST_PARAGRAPH = 4, 9, 20  # paragraphs; sentences; words
 
 
 def _spots(draft: Draft) -> Iterator[Spot]:
@@ -71,7 +71,16 @@ def _read(draft: Draft, spot: Spot) -> dict[str, float]:
     return changed_links(draft, {"own": (index, draft.lead_in(index), (draft.shown(home),))})
 
 
-STRAYS = Search("stray", _spots, _placed, _read)
+def _asides(draft: Draft) -> Iterator[Spot]:
+    """A lead-in is about what follows it, and a manual names its options one after another."""
+    return (
+        s
+        for s in _spots(draft)
+        if not draft.texts[s.sentence].endswith(":") and not draft.code[s.sentence]
+    )
+
+
+STRAYS = Search("stray", _asides, _placed, _read)
 
 
 def strays(draft: Draft) -> list[tuple[int, int | None, float]]:
@@ -92,10 +101,15 @@ def strays(draft: Draft) -> list[tuple[int, int | None, float]]:
 def _paragraphs(draft: Draft) -> Iterator[Spot]:
     """Not the last, which may be a sign-off or a notice, nor someone else's words."""
     paragraphs = list(dict.fromkeys(draft.paragraphs))
-    for own in paragraphs[:-1] if len(paragraphs) >= _FEWEST_PARAGRAPHS else ():
+    for own in (
+        paragraphs[:-1]
+        if len(paragraphs) >= _FEWEST_PARAGRAPHS and draft.n >= _FEWEST_AROUND
+        else ()
+    ):
         is_long = sum(len(draft.words[at]) for at in own) >= _SHORTEST_PARAGRAPH
         if (
             is_long
+            and not draft.texts[own.stop - 1].endswith(":")
             and not draft.in_list[own.start]
             and not draft.quoted[own.start : own.stop].all()
         ):

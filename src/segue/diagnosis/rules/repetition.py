@@ -149,7 +149,8 @@ def _is_meant(draft: Draft, parts: list[int], index: int, earlier: int) -> bool:
     length, paragraph = len(draft.words[index]), draft.paragraphs[index]
     if draft.texts[index].endswith(":"):
         return True
-    if draft.quoted[index] and index - earlier > 1 and length <= _LONGEST_QUOTED_REFRAIN:
+    is_refrain = index - earlier > 1 or "!" in draft.texts[index]
+    if draft.quoted[index] and is_refrain and length <= _LONGEST_QUOTED_REFRAIN:
         return True
     if earlier in paragraph:
         return False

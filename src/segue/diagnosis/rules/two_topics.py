@@ -15,7 +15,9 @@ from segue.diagnosis.topics import parting, setting
 def _spots(draft: Draft) -> Iterator[Spot]:
     """A subject has two sentences at least. One alone is a stray."""
     for index, own in enumerate(draft.paragraphs):
-        if own.start + 1 < index < own.stop - 1 and not draft.in_list[index]:
+        if own.start + 1 < index < own.stop - 1 and not (
+            draft.in_list[index] or draft.quoted[index - 1]
+        ):
             yield Spot(index)
 
 

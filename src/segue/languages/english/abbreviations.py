@@ -17,12 +17,12 @@ _WELL_KNOWN = words(
     "OK TV DVD CD PC AM PM AD BC BCE CE ID PIN ATM DIY FAQ FYI ASAP RSVP ETA EOD EOW COB TBD TBC "
     "TBA PS PPS NB RE CC BCC FW FWD AKA IMO IMHO LOL OMG BTW TLDR TL DR DM PM AMA VIP DJ MC BBQ "
     "SUV RV EV AC DC UV LED LCD OLED PVC MDF GPS SMS MMS SIM FM VHF HD UHD HDR HDMI USB QR CCTV "
-    "HVAC MPG MPH RPM BTU PSI SPF RSPCA PETA SAS FOSS PMID PMCID MLP CEO CFO CTO COO CIO CMO CISO "
-    "VP SVP EVP HR PR IT QA HQ CV PTO OOO WFH KPI OKR ROI CRM ERP SEO NDA RFP SOP SLA MVP VAT GST "
-    "GDP CPI APR APY IPO ETF IRA ISA LLC PLC LTD INC FY YTD EBITDA AGM PO FTE USD EUR GBP JPY CAD "
-    "AUD CHF INR GPA SAT ACT GCSE GRE MBA BA BS MA MS BSc MSc PhD MD STEM PE PTA TA ESL IQ ISBN "
-    "ISSN DOI APA MLA HOA DMV MOT PPE IOU UFO POV RIP Q&A R&D M&A P&L B&B A&E R&B T&C LGBT LGBTQ "
-    "NGO MP PI "
+    "HVAC MPG MPH RPM BTU PSI SPF SOS PH RSPCA PETA SAS FOSS PMID PMCID MLP CEO CFO CTO COO CIO "
+    "CMO CISO VP SVP EVP HR PR IT QA HQ CV PTO OOO WFH KPI OKR ROI CRM ERP SEO NDA RFP SOP SLA MVP "
+    "VAT GST GDP CPI APR APY IPO ETF IRA ISA LLC PLC LTD INC FY YTD EBITDA AGM PO FTE USD EUR GBP "
+    "JPY CAD AUD CHF INR GPA SAT ACT GCSE GRE MBA BA BS MA MS BSc MSc PhD MD STEM PE PTA TA ESL IQ "
+    "ISBN ISSN DOI APA MLA HOA DMV MOT PPE IOU UFO POV RIP Q&A R&D M&A P&L B&B A&E R&B T&C LGBT "
+    "LGBTQ NGO MP PI "
     # Places, bodies and time zones
     "US USA UK EU UN UAE USSR NYC LA SF NATO NASA FBI CIA NSA IRS FDA CDC EPA FAA FCC FTC SEC NIH "
     "NSF NHS BBC CNN ABC NBC CBS PBS NPR HBO WHO IMF WTO OECD OPEC UNESCO UNICEF IPCC NOAA USDA "
@@ -68,6 +68,9 @@ _NAMED = re.compile(
 )
 _WORD = re.compile(r"[^\W\d_]+")
 AS_A_THING = re.compile(r"(?i)\b(?:an?|the|our|your|my|its|their|his|her|each|this)(?: [a-z]+)? $")
+NAMES_A_KIND = re.compile(
+    r"(?i) (?:corporation|company|group|bank|data ?sets?|corpus|algorithm|benchmark|library)\b"
+)
 AS_A_NAME = re.compile(
     r"(?i)(?:\b(?:such as|like|including|using|used?|at|by|from|nor)|\d|[\"']) ?$"
 )
@@ -108,7 +111,8 @@ def definition_at(text: str, found: re.Match[str]) -> Definition | None:
         rest = text[after.end() : after.end() + 120]
         if spelled := next((s for s in spellings(short, rest) if s[0] < _SLACK), None):
             return Definition(rest[slice(*spelled)])
-    is_described = _NAMED.search(before) or _DESCRIBED.match(text, end)
+    is_apposition = re.search(r"[a-z], the $", before) and text[end : end + 1] in ".,"
+    is_described = is_apposition or _NAMED.search(before) or _DESCRIBED.match(text, end)
     return Definition("") if is_described or (after and not start) else None
 
 

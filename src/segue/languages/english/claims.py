@@ -15,6 +15,7 @@ _CHANGE = re.compile(
     r"(?i)\b(?:now|no longer|any ?more|later|previously|formerly|used to|originally|initially|"
     r"eventually|since then|these days|today|nowadays|in the past|this time)\b"
 )
+_ORDINAL = re.compile(r"\b(?:first|second|third|fourth|last)\b")
 _CONTRAST = re.compile(
     r"(?i)^(?:but|yet|still|instead|in fact|actually|on the (?:other hand|contrary)|"
     r"(?:in|by) contrast|conversely|others?|unlike)\b|\bhowever\b|\bwhereas\b"
@@ -23,6 +24,8 @@ _CONTRAST = re.compile(
 
 def may_both_hold(earlier: str, later: str) -> bool:
     """As a reported view, another case, a change over time, or a contrast that the writer knows."""
+    if len({*_ORDINAL.findall(earlier), *_ORDINAL.findall(later)}) > 1:
+        return True
     marks = (_REPORTED, _CONDITION, _CHANGE)
     return bool(_CONTRAST.search(later)) or any(m.search(earlier) or m.search(later) for m in marks)
 

@@ -6,7 +6,7 @@ CONTRAST = "a contrast"
 SENSES = {
     CONTRAST: "however, nevertheless, nonetheless, in contrast, by contrast, conversely, "
     "on the other hand, on the contrary, even so, despite this, despite that, in spite of this, "
-    "in spite of that, all the same, still, instead, but, yet",
+    "in spite of that, all the same, still, but, yet",
     "a consequence": "as a result, therefore, thus, hence, consequently, accordingly, so, "
     "for this reason, for that reason, because of this, as a consequence",
     "more of the same": "in addition, moreover, furthermore, additionally, similarly, likewise, "

@@ -29,7 +29,7 @@ _CALENDAR = re.compile(
     r"August|(?:Septem|Octo|Novem|Decem)ber|Table|Figure|Step|Section|Appendix|Chapter"
 )
 _INTRODUCES = re.compile(
-    r"\b(?:called|named|a|an|as|like|and|or|son|daughter|wife|husband|brother|sister|friend|"
+    r"\b(?:called|named|propose|present|introduce|a|an|as|like|and|or|son|daughter|wife|husband|brother|sister|friend|"
     r"colleague|neighbou?r|cousin),? $|\b(?:a|an|her|his|my|our|their|its|the)(?: [a-z-]+){1,3},? $"
 )
 _EXPLAINS = re.compile(r",? \(|, (?:a|an|the|who|which|our|her|his|my|their)\b| (?:is|was) an? ")

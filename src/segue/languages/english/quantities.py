@@ -135,7 +135,9 @@ def _counted(number: Quantity, text: str) -> Quantity:
 
 
 def is_plural(noun: str) -> bool:
-    return noun in _PLURALS or (noun.endswith("s") and not noun.endswith(("ss", "us", "is", "'s")))
+    return noun in _PLURALS or (
+        noun.endswith("s") and not noun.endswith(("ss", "us", "is", "'s", "news"))
+    )
 
 
 def _value(found: re.Match[str]) -> float:
