@@ -61,7 +61,7 @@ def rank_systems(systems: Systems, seed: int = 0) -> Row:
             "words": float(words[:, at].mean()),
             "mean_at_equal_length": None
             if bonus is None
-            else float(scores[:, at].mean() - bonus[at] * np.mean(whole)),
+            else float(np.clip(scores[:, at].mean() - bonus[at] * np.mean(whole), 0, 1)),
             "answers": len(systems[name]),
             "unscored": sum(answer.score is None for answer in systems[name].values()),
             "faults": _faults(answers[name], rules) if has_faults else None,
