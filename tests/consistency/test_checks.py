@@ -146,6 +146,10 @@ def test_a_fault_is_found_and_its_mended_form_passes(rule, text, wrong, right):
         f"She grew up in Austria.{FILL}She has lived in Australia since the war.",
         "It wrote to the nuclear watchdog, the IAEA. We test on the CUB dataset.",
         "BDFL: BDFL stands for Benevolent Dictator for Life. Small projects are BDFL by default.",
+        f"He joins a company of thirteen dwarves.{FILL}The twelve other dwarves of the company "
+        f"sing.",
+        f"One Earthman stayed behind.{FILL}The city was hidden from the Earthmen.",
+        "We ask three questions: who posts it? how does it spread? and how is it received?",
         "The CEO sent a PDF by USB. NOTE: this is VERY unusual.",
         "Pass the `LQIP` flag. See [MTTI](https://example.org/mtti) for the measure.",
         "Each return authorization code (RAC) works once. Scan the RAC first.",

@@ -150,6 +150,10 @@ def _evidence(
     old, new, kept = differing
     if not kept and all(works_using(word.lower()) and not works_using(word) for word in (old, new)):
         return None
+    unit, name = later.mentions[0]
+    is_a_thing = unit.text[: name.start].lower().endswith("the ")  # the Eocene and the Miocene
+    if not kept and is_a_thing and works_using(old) and works_using(new):
+        return None
     if not kept and min(works_using(old), works_using(new)) >= _FAMOUS:  # Austria and Australia
         return None
     first, start = later.mentions[0][0], Prefix.similarity(old, new)

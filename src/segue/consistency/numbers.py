@@ -115,6 +115,7 @@ def number_candidates(
         said[dimension].append(later)
         is_new = not any(_agree(own.quantity, later.quantity) for own in earlier)
         rivals = [own for own in earlier if own.unit is not later.unit]
+        rivals = [own for own in rivals if "other" in own.words or "other" not in later.words]
         if dimension and is_new and rivals:
             shared = {
                 "rivals": math.log(len({own.quantity.value for own in earlier})),

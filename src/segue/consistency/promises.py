@@ -44,7 +44,9 @@ def _miscounts(
 ) -> Iterator[Finding]:
     before = unit.text[max(count.start - 20, 0) : count.start]
     is_count = count.unit == "noun" and count.value in range(2, _MOST_ANNOUNCED + 1)
-    if not is_count or counts.NO_PROMISE.search(before):
+    if not is_count or pointers.RECALL.match(unit.prose, count.end + 1):
+        return
+    if counts.NO_PROMISE.search(before):
         return
     words = unit.text[count.start : count.end]
     is_abstract = re.split("[ -]", words)[-1].lower() in counts.COUNTED
@@ -94,6 +96,7 @@ def _series(unit: Unit, count: Quantity) -> Delivery | None:
     closer = {"(": r"\)", "—": "—", "–": " – "}.get(opening[0].strip()[-1], "$^")
     series = re.split(closer, unit.prose[opening.end() :])[0]
     series = _BRACKETED.sub("x", series).rstrip(".")
+    series = series.replace("? ", "; ")
     pieces = series.split(";" if ";" in series else ", ")
     joins = len(re.findall(r"(?<!,) (?:and|or|&|plus|then|versus|vs\.?) |/", series))
     has_numbers = re.search(r"\b(?:two|three|four|both|\d+) ", series)

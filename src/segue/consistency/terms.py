@@ -138,7 +138,7 @@ def _never_explained(
 def _may_be_a_name(statements: Statements, short: str, use: Use) -> bool:
     """Of a firm or a product, such as HSBC, which nobody spells out."""
     before, prose = use.unit.text[max(use.start - 30, 0) : use.start], use.unit.prose
-    if not short.isupper() or abbreviations.NAMES_A_KIND.match(prose, use.end):
+    if not short.isupper() or abbreviations.NAMES_A_KIND.search(prose, use.end, use.end + 40):
         return True
     if len(short) == 2:
         return not abbreviations.AS_A_THING.search(before.split(" ")[-2:][0] + " ")

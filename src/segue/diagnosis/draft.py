@@ -28,6 +28,7 @@ from segue.signals.meanings import meanings
 
 T = TypeVar("T")
 _QUOTED_WORDS = 7
+_STORY_SENTENCE, _STORY_SPEECH = 12, 0.05  # words; the share of sentences
 _LEAD_IN = 2  # sentences
 _HEAD_SHOWN, _TAIL_SHOWN = 30, 15  # words
 
@@ -115,6 +116,12 @@ class Draft:
             flags.append(is_open or is_speech or self.document.block_of(index).kind == Kind.QUOTE)
             is_open ^= bool(text.count('"') % 2)
         return np.array(flags)
+
+    @cached_property
+    def is_story(self) -> bool:
+        """Short sentences, and speech. There time passes, and people come and go, unannounced."""
+        is_brisk = np.mean(list(map(len, self.words))) < _STORY_SENTENCE
+        return bool(is_brisk and self.quoted.mean() > _STORY_SPEECH)
 
     @cached_property
     def words(self) -> list[list[str]]:

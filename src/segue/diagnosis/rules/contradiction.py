@@ -19,7 +19,7 @@ _BY_WORDS = 0.7
 
 
 def _unexcused(draft: Draft) -> Iterator[Pair]:
-    pairs = draft.once(near_pairs)
+    pairs = () if draft.is_story else draft.once(near_pairs)
     return (p for p in pairs if not may_both_hold(draft.texts[p.earlier], draft.texts[p.sentence]))
 
 

@@ -13,7 +13,7 @@ from segue.diagnosis.strays import strays
 
 def _check(draft: Draft) -> Iterator[Finding]:
     for index, home, confidence in draft.once(strays):
-        if home is not None:
+        if home is not None and not draft.is_story:
             place = _best_place(draft, index, home)
             title = f"Move it after {draft.quote(place - 1)}"
             may_move = draft.stretches[home] == draft.stretches[index]

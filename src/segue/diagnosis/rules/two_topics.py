@@ -11,12 +11,21 @@ from segue.diagnosis.rule import Rank, Rule
 from segue.diagnosis.shifts import SHIFTS
 from segue.diagnosis.topics import parting, setting
 
+_FEWEST_WORDS, _SHORTEST_SUBJECT = 5, 15
+
 
 def _spots(draft: Draft) -> Iterator[Spot]:
-    """A subject has two sentences at least. One alone is a stray."""
+    """A subject has two sentences at least, and one alone is a stray. Speech, exclamations and
+    scraps of references have no subject to turn from, or to."""
     for index, own in enumerate(draft.paragraphs):
-        if own.start + 1 < index < own.stop - 1 and not (
-            draft.in_list[index] or draft.quoted[index - 1]
+        if not own.start + 1 < index < own.stop - 1 or draft.in_list[index]:
+            continue
+        are_full = all(len(draft.words[at]) >= _FEWEST_WORDS for at in (index - 1, index))
+        before = sum(len(words) for words in draft.words[max(own.start, index - 5) : index])
+        if (
+            are_full
+            and before >= _SHORTEST_SUBJECT
+            and not draft.quoted[index - 1 : index + 1].any()
         ):
             yield Spot(index)
 

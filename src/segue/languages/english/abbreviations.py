@@ -69,7 +69,8 @@ _NAMED = re.compile(
 _WORD = re.compile(r"[^\W\d_]+")
 AS_A_THING = re.compile(r"(?i)\b(?:an?|the|our|your|my|its|their|his|her|each|this)(?: [a-z]+)? $")
 NAMES_A_KIND = re.compile(
-    r"(?i) (?:corporation|company|group|bank|data ?sets?|corpus|algorithm|benchmark|library)\b"
+    r"(?i) (?:corporation|company|group|bank|data ?(?:set|base)s?|corpus|algorithm|benchmark|"
+    r"library)\b"
 )
 AS_A_NAME = re.compile(
     r"(?i)(?:\b(?:such as|like|including|using|used?|at|by|from|nor)|\d|[\"']) ?$"

@@ -64,6 +64,8 @@ def _may_open(own: list[str], capitalised: Container[str]) -> bool:
 
 def are_inflections(one: str, other: str) -> bool:
     """As "Italy" and "Italians" are."""
+    if len({re.sub(r"(?:m[ae]n|ies|y)$", "", word) for word in (one, other)}) == 1:
+        return True
     shared = next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), None)
     if shared is None:
         return bool(_DERIVED.fullmatch(max(one, other, key=len)[min(len(one), len(other)) :]))
