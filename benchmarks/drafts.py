@@ -33,7 +33,7 @@ from segue.reading.record import Record
 from segue.signals.consistency import CHECKS
 
 PARTS = ("drafts", "scores", "contradoc", "published", "foreign", "growth")
-_LONG, _SEEN = 700, 4000  # words
+_LONG, _SEEN = 700, 8500  # words
 
 
 def read(path: Path) -> Iterator[dict]:
