@@ -160,6 +160,7 @@ def _is_meant(draft: Draft, parts: list[int], index: int, earlier: int) -> bool:
     closes_the_circle = earlier in opening and opening.stop < paragraph.start
     return bool(
         length <= _LONGEST_REFRAIN
+        or draft.is_story
         or (draft.quoted[index] and draft.quoted[earlier])
         or (closes_the_circle and paragraph.stop == draft.n and not draft.in_list[index])
         or REMINDER.match(draft.texts[paragraph.start])

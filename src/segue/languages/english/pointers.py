@@ -106,7 +106,8 @@ RECALL = re.compile(
 FORETELL = re.compile(
     r"(?i)\b(?:(?:return|come back|get back|get) to|describ\w+|discuss\w*|explain\w*|cover\w*|"
     r"show\w*|report\w*|examine[sd]?|list\w*|include\w*|more (?:on|about)|its own section)\b"
-    r"[^.;:]{0,60}?\b(?:(?<!ed )(?<!figure )(?<!table )below|later(?=[.,;)]| in this| on[.,)])|"
+    r"[^.;:]{0,60}?\b(?:(?<!ed )(?<!figure )(?<!table )below(?! (?:him|her|it|the|them)\b)|"
+    r"later(?=[.,;)]| in this| on[.,)])|"
     r"further (?:down|on)|"
     r"at the end(?=[.,)]| of this)|in (?:a later|the (?:next|final|last)) section|"
     r"in the (?:discussion|conclusion))"
