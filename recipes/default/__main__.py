@@ -166,9 +166,11 @@ def main() -> None:
         (passage.source.id, copies) for passage, copies in lessons(data, "train", chosen.rounds)
     ]
     taught = {"prose": (prose, chosen.paired), "written": (written_lessons(), chosen.paired // 2)}
-    context = {"row": row.pin, "shortlist": SHORTLISTS.get(row), "reading": READING}
+    # Not rereading is quicker, but costs the small model 0.09 of tau on stories.
+    reading = READING | {"rereads_pairs": row is SMOLLM}
+    context = {"row": row.pin, "shortlist": SHORTLISTS.get(row), "reading": reading}
     with disk_cache():
-        reader = Reader(language_model(row, SHORTLISTS.get(row)), **READING)
+        reader = Reader(language_model(row, SHORTLISTS.get(row)), **reading)
         probes, held_out = probing.fit_probes(list(examples(taught)), reader)
         measurer = Measurer(unweighted(name, context, probes), held_out)
         weights = replace(fit_mix(measurer, taught), order=fit_orders(measurer, taught))

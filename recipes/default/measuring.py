@@ -24,7 +24,6 @@ READING = {
     "lead": "That is all.",
     "window": 448,
     "carried": 96,
-    "rereads_pairs": False,
 }
 GROUPS = ["context", "pooled", "structure"]
 SIGNALS = [*Context.signals, *Pooled.signals]
