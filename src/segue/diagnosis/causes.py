@@ -31,11 +31,9 @@ def main_cause(
         return Cause(aspect="relevance", message="The reply does little to answer its prompt.")
     aspects = Counter(all_rules()[finding.rule].aspect for finding in findings)
     commonest, count = aspects.most_common(1)[0] if aspects else ("", 0)
-    if aspects[costliest] and costliest == "consistency":
-        commonest, count = costliest, aspects[costliest]
-    is_explained = (
-        commonest == costliest == "consistency" or count * _SENTENCES_A_FINDING >= draft.n
-    )
+    is_explained = count * _SENTENCES_A_FINDING >= draft.n
+    if costliest == "consistency" and aspects[costliest]:  # one such fault is cause enough
+        commonest, count, is_explained = costliest, aspects[costliest], True
     if commonest not in ("repetition", "wording", "consistency") or not is_explained:
         order, better = _better_order(assessment, draft)
         if better >= score + _CLEAR_GAIN and not _is_advised(order, findings):

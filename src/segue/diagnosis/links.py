@@ -103,9 +103,3 @@ def changed_links(
         for side, signs in (("old", old), ("new", new)):
             features |= {f"{label}: {side} {n}": v for n, v in zip(LINK_SIGNS, signs, strict=True)}
     return features
-
-
-def written_link(draft: Draft, sentence: int) -> dict[str, float]:
-    assert draft.context
-    signs = draft.context.written([sentence])
-    return {name: float(signs[name][0]) for name in LINK_SIGNS}
