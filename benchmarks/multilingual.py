@@ -155,7 +155,7 @@ def speed(model: Model, data: Path) -> None:
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--split", choices=["dev", "test"], default="test")
-    parser.add_argument("--count", type=int, default=40, help="windows in each language, at most")
+    parser.add_argument("--count", type=int, default=100, help="windows in each language, at most")
     parts = ["windows", "people", "translations", "german", "speed"]
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     args, model = parser.parse_args(), segue.load("multilingual")

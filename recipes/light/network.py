@@ -64,7 +64,7 @@ class Encoder(nn.Module):
 
     def forward(self, pieces: Sequence[NDArray[np.int64]]) -> Tensor:
         """Each sentence's first vector beside its mean vector."""
-        ids, positions, owners = map(torch.from_numpy, _pack(pieces))
+        ids, positions, owners = map(torch.from_numpy, pack(pieces))
         states = self.norm(self.words[ids] + self.positions[positions])
         mask = torch.where(owners[:, None, :, None] == owners[:, None, None, :], 0.0, -1e4)
         if torch.is_autocast_enabled("cpu"):
@@ -80,14 +80,14 @@ class Encoder(nn.Module):
 class Heads(nn.Module):
     """`segue.signals.pairs.heads` computes the same from the exported arrays."""
 
-    def __init__(self) -> None:
+    def __init__(self, n_shared: int = N_OVERLAP_FEATURES) -> None:
         super().__init__()
         self.single_hidden = nn.Linear(2 * WIDTH, PAIR_WIDTH)
         self.single = nn.Linear(PAIR_WIDTH, 4)  # opens, closes, first, last
         self.earlier = nn.Linear(2 * WIDTH, PAIR_WIDTH + PRODUCT_WIDTH)
         self.later = nn.Linear(2 * WIDTH, PAIR_WIDTH + PRODUCT_WIDTH)
         self.product = nn.Linear(PRODUCT_WIDTH, PAIR_WIDTH)
-        self.overlap = nn.Linear(N_OVERLAP_FEATURES + 1, PAIR_WIDTH)
+        self.overlap = nn.Linear(n_shared + 1, PAIR_WIDTH)
         self.pair_hidden = nn.Linear(PAIR_WIDTH, PAIR_WIDTH // 2)
         self.pair = nn.Linear(PAIR_WIDTH // 2, 5)  # follows, before, belongs, link, lead
         with torch.no_grad():
@@ -109,7 +109,7 @@ class Heads(nn.Module):
         return single, self.pair(self.pair_hidden(hidden.relu()).relu())
 
 
-def _pack(pieces: Sequence[NDArray[np.int64]]) -> NDArray[np.int64]:
+def pack(pieces: Sequence[NDArray[np.int64]]) -> NDArray[np.int64]:
     """Piece ids, positions and sentence numbers, each as rows filled longest first."""
     packed = np.zeros((3, len(pieces), MAX_PIECES), dtype=np.int64)
     packed[2] = -1

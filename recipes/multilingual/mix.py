@@ -5,6 +5,7 @@ python -m recipes.multilingual.mix --data DIR --checkpoint build/multilingual.pt
 
 import argparse
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -13,8 +14,10 @@ import torch
 from recipes.bundling import with_weights, write_bundled
 from recipes.cache import disk_cache
 from recipes.light.mix import AS_FINE_TUNED, PASSAGE_SIZES
-from recipes.multilingual.states import LAYERS
+from recipes.multilingual.network import TUNED_LAYERS, Network
+from recipes.multilingual.states import FROZEN_LAYERS
 from recipes.multilingual.texts import read_world, sample
+from recipes.multilingual.train import OPENING_SHARE
 from recipes.prose import Text
 from segue.core.document import Document
 from segue.core.results import UNEVEN_FROM
@@ -30,21 +33,22 @@ from segue.pretrained.rows import MULTILINGUAL
 from segue.signals.group import Evidence
 
 GROUPS = {
-    "pairs": {"row": MULTILINGUAL.pin, "layers": LAYERS},
+    "pairs": {"row": MULTILINGUAL.pin, "layers": FROZEN_LAYERS + TUNED_LAYERS, "centred": True},
     "mentions": {},
     "repetition": {},
     "paragraphs": {},
 }
 START = replace(AS_FINE_TUNED, groups=list(GROUPS))
-PASSAGES, CALIBRATION_SENTENCES = 28, 380
+PASSAGES, CALIBRATION_SENTENCES = 56, 380
 """In each language."""
-DISJOINTED_SHARE, _WINDOW = 0.025, 8
+DISJOINTED_SHARE, _WINDOW = 0.08, 8
+"""Of sound windows, in the worst language."""
 
 
 def untrained(checkpoint: Path) -> WeightedScorer:
     saved = torch.load(checkpoint, weights_only=True)
-    tensors = saved["network"] | {"rarity": saved["rarity"]}
-    arrays = {name: tensor.numpy().astype(np.float16) for name, tensor in tensors.items()}
+    (network := Network()).load_state_dict(saved["network"])
+    arrays = network.arrays() | {"rarity": saved["rarity"].numpy()}
     settings = {"groups": GROUPS, "weights": {TEXT: START.stored()}}
     return WeightedScorer(ModelState("weighted", "mul", settings, arrays), "multilingual")
 
@@ -56,10 +60,11 @@ def reserved(data: Path, code: str) -> list[Text]:
 def draw_passages(model: WeightedScorer, texts: list[Text]) -> list[ranking.Passage]:
     """Of mixed lengths, some from openings and some without paragraphs."""
     rng, passages = np.random.default_rng(0), []
-    for index in rng.permutation(len(texts))[:PASSAGES]:
+    lengths = np.array([len(text.sentences) for text in texts])
+    for index in rng.choice(len(texts), PASSAGES, p=lengths / lengths.sum()):
         text = texts[index]
         size = min(len(text.sentences), rng.choice(PASSAGE_SIZES))
-        from_opening = text.opens and rng.random() < 0.5
+        from_opening = text.opens and rng.random() < OPENING_SHARE
         start = 0 if from_opening else rng.integers(len(text.sentences) - size + 1)
         document = Document(text.sentences[start : start + size])
         document = document if rng.random() < 0.6 else document.reordered(range(size))
@@ -69,17 +74,15 @@ def draw_passages(model: WeightedScorer, texts: list[Text]) -> list[ranking.Pass
 
 
 def cautious(weights: Weights, held_out: list[Evidence]) -> Calibration:
-    """A scale flat enough that it seldom calls sound prose disjointed, in any genre."""
+    """A scale flat enough that it seldom calls one language's sound prose disjointed."""
     totals = []
     for own in held_out:
         if count := len(own.document) // _WINDOW:
-            plain = Evidence(
-                own.groups,
-                own.document.reordered(range(len(own.document))),
-                own.record,
-                own.encoded,
-            )
-            totals += weights.totals(plain, np.arange(count * _WINDOW).reshape(count, -1)).tolist()
+            plain = own.document.reordered(range(len(own.document)))
+            windows = np.arange(count * _WINDOW).reshape(count, -1)
+            totals += [
+                *weights.totals(Evidence(own.groups, plain, own.record, own.encoded), windows)
+            ]
     scale = weights.calibration
     while np.mean(scale.scores(np.array(totals), _WINDOW) < UNEVEN_FROM) > DISJOINTED_SHARE:
         scale = replace(scale, gap=1.02 * scale.gap)
@@ -97,12 +100,14 @@ def mix(model: WeightedScorer, data: Path) -> ModelState:
     fitted = ranking.fit_weights(ranking.ranked_queries(damaged), damaged[0].signals)
     signals = ranking.with_floors(fitted, evidences[0].signals(START.groups))
     del signals["closes"]  # the prose has no sure endings to learn from
+    signals["stranger"] /= 2  # its floor suits English, and called sound fiction disjointed
     order = fit_order_weights(list(map(START.order_signals, evidences)), START.order)
 
-    texts = [t for c in MEASURED for t in sample(read_world(data, "dev", c), CALIBRATION_SENTENCES)]
-    held_out = model.groups.evidence([Document(text.sentences) for text in texts])
-    weights = fit_scales(held_out, Weights(START.groups, signals, order=order))
-    weights = replace(weights, calibration=cautious(weights, held_out))
+    texts = (sample(read_world(data, "dev", code), CALIBRATION_SENTENCES) for code in MEASURED)
+    held_out = [model.groups.evidence([Document(t.sentences) for t in own]) for own in texts]
+    weights = fit_scales(list(chain(*held_out)), Weights(START.groups, signals, order=order))
+    for own in held_out:
+        weights = replace(weights, calibration=cautious(weights, own))
     card = Path(__file__).with_name("card.md").read_text(encoding="utf-8")
     return replace(with_weights(model.state, text=weights), card=card)
 

@@ -1,4 +1,4 @@
-"""Train the pooling and the heads on the kept states. Resumes from its checkpoint.
+"""Train the network on the kept states. Resumes from its checkpoint.
 
 python -m recipes.multilingual.train --states build/states --checkpoint build/multilingual.pt
 """
@@ -16,17 +16,17 @@ from torch import Tensor
 
 from recipes.multilingual.network import Network
 from recipes.multilingual.states import STEP
-from recipes.prose import is_reserved
 from segue.core.order_tables import all_pairs
 from segue.pretrained.loading import folder_of
 from segue.pretrained.rows import MULTILINGUAL
 from segue.signals.overlap import Overlap
 from segue.threads import thread_count
 
-STEPS, PAIRS_A_STEP = 1_250, 12
+STEPS, PAIRS_A_STEP, _STEPS_A_CHECKPOINT = 2_800, 12, 400
 WINDOW_SIZES = (5, 5, 6, 8, 8)
 OPENING_SHARE, NEIGHBOUR_SHARE = 0.25, 0.15
-RATE, WARM_UP_STEPS, DECAY_SHARE = 1e-3, 60, 0.7
+LAYER_RATE, HEAD_RATE = 2e-4, 1e-3
+WARM_UP_STEPS, DECAY_SHARE = 60, 0.7
 
 
 class Corpus:
@@ -39,8 +39,6 @@ class Corpus:
         self.shares = np.ones(len(self.sizes))
         edges = np.cumsum(kept["lengths"])[:-1]
         self.states, self.pieces = np.split(kept["states"], edges), np.split(kept["pieces"], edges)
-        if path.name.endswith("train.npz"):  # what is fitted on top of the heads needs unseen text
-            self.sizes[list(map(is_reserved, self.works))] = 0
 
     def draw_pair(self, size: int, rng: np.random.Generator) -> tuple[list[int], list[bool]]:
         """The sentences of two windows, mostly of two works of one source; whether each opens."""
@@ -98,10 +96,10 @@ def batch(
 
 
 @torch.no_grad()
-def measure(network: Network, batches: Sequence[tuple[Tensor, ...]]) -> tuple[float, float]:
-    """The loss, and the percent of shuffles that the heads put below the original."""
+def measure(network: Network, batches: Sequence[tuple[Tensor, ...]]) -> tuple[float, float, float]:
+    """The loss; the percent of shuffles put below the original; the tau of a rough order."""
     network.eval()
-    losses, wins, rng = [], [], np.random.default_rng(0)
+    losses, wins, taus, rng = [], [], [], np.random.default_rng(0)
     orders = torch.tensor(np.array([range(8), *(rng.permutation(8) for _ in range(60))]))
     for own in batches:
         loss, single, pair = network(*own)
@@ -114,9 +112,12 @@ def measure(network: Network, batches: Sequence[tuple[Tensor, ...]]) -> tuple[fl
                 + single[:, order[:, -1], 3]
             )
             wins.append((totals[:, 1:] < totals[:, :1]).float().mean())
+            lead = pair[:, order[0, :, None], order[0], 4]
+            early = (lead - lead.mT).sum(-1)
+            taus.append((early[:, :, None] - early[:, None]).sign().triu(1).sum((1, 2)).mean() / 28)
         losses.append(loss)
     network.train()
-    return float(np.mean(losses)), 100 * float(np.mean(wins))
+    return float(np.mean(losses)), 100 * float(np.mean(wins)), float(np.mean(taus))
 
 
 def train(states: Path, checkpoint: Path, steps: int, without: Sequence[str]) -> None:
@@ -130,12 +131,19 @@ def train(states: Path, checkpoint: Path, steps: int, without: Sequence[str]) ->
     sizes = np.array([corpus.sizes @ corpus.shares for corpus in corpora])
     rarity, rng = rarity_of(corpora), np.random.default_rng(0)
     dev = {code: Corpus(states / f"{code}.dev.npz") for code in paths}
-    dev_batches = {code: batch([own] * 24, rarity, 8, rng) for code, own in dev.items()}
+    dev_batches = {code: batch([own] * 36, rarity, 8, rng) for code, own in dev.items()}
     network = Network()
-    means = [own.mean(0) * STEP for corpus in corpora for own in corpus.states[:200]]
-    network.pooling.centre = torch.tensor(np.mean(means, 0)).float()
+    with torch.no_grad():
+        some = [own for corpus in corpora for own in corpus.states[:: len(corpus.states) // 30]]
+        lengths = torch.tensor(list(map(len, some)))
+        tuned = network.layers(torch.from_numpy(np.vstack(some)) * STEP, lengths)
+        network.pooling.centre = tuned.mean(0)
+    heads = [own for name, own in network.named_parameters() if not name.startswith("layers")]
     optimiser = torch.optim.AdamW(
-        network.parameters(), betas=(0.9, 0.98), weight_decay=0.1, fused=True
+        [{"params": network.layers.parameters(), "weight_decay": 0.02}, {"params": heads}],
+        betas=(0.9, 0.98),
+        weight_decay=0.1,
+        fused=True,
     )
     done = 0
     if checkpoint.exists():
@@ -147,7 +155,8 @@ def train(states: Path, checkpoint: Path, steps: int, without: Sequence[str]) ->
     recent = []
     for step in range(done + 1, steps + 1):
         scale = min(step / WARM_UP_STEPS, 1, (steps - step + 1) / (DECAY_SHARE * steps))
-        optimiser.param_groups[0]["lr"] = RATE * scale
+        for group, rate in zip(optimiser.param_groups, (LAYER_RATE, HEAD_RATE), strict=True):
+            group["lr"] = rate * scale
         rng = np.random.default_rng(step)
         drawn = [corpora[i] for i in rng.choice(len(sizes), PAIRS_A_STEP, p=sizes / sizes.sum())]
         loss = network(*batch(drawn, rarity, int(rng.choice(WINDOW_SIZES)), rng))[0]
@@ -156,13 +165,14 @@ def train(states: Path, checkpoint: Path, steps: int, without: Sequence[str]) ->
         torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0, foreach=True)
         optimiser.step()
         recent.append(loss.item())
-        if step % 250 == 0 or step == steps:
+        if step % _STEPS_A_CHECKPOINT == 0 or step == steps:
             found = {code: measure(network, [own]) for code, own in dev_batches.items()}
-            dev_loss, right = np.mean(list(found.values()), 0)
+            dev_loss, right, tau = np.mean(list(found.values()), 0)
             print(
-                f"step {step}  {time.process_time():.0f} s  loss {np.mean(recent[-250:]):.3f}  "
-                f"dev {dev_loss:.3f} {right:.1f}%  "
-                + " ".join(f"{code} {own:.1f}" for code, (_, own) in found.items()),
+                f"step {step}  {time.process_time():.0f} s  loss "
+                f"{np.mean(recent[-_STEPS_A_CHECKPOINT:]):.3f}  "
+                f"dev {dev_loss:.3f} {right:.1f}% tau {tau:.3f}  "
+                + " ".join(f"{code} {own:.1f}" for code, (_, own, _) in found.items()),
                 flush=True,
             )
             state = {

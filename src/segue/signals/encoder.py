@@ -4,6 +4,7 @@ import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,9 +12,9 @@ import numpy as np
 
 from segue.annotation.normalise import normalise
 from segue.caching import cached
-from segue.core.arrays import Arrays, Floats, Ints
+from segue.core.arrays import Arrays, Floats, Ints, arrays_under
 from segue.core.errors import SetupError
-from segue.pretrained.encoder.network import encoder
+from segue.pretrained.encoder.network import Encoder, encoder
 from segue.pretrained.rows import Pretrained
 from segue.pretrained.runtime import start_session
 from segue.pretrained.word_pieces import split_pieces
@@ -31,20 +32,20 @@ class Encoded(NamedTuple):
     pieces: list[Ints]
     shortened: list[bool]
     """Whether the middle of a very long sentence was left out."""
+    roles: list[Floats]
+    """For `pairs.alignment`, a row for each piece. A model that does not align has no columns."""
 
     @classmethod
     def joined(cls, parts: Sequence["Encoded"]) -> "Encoded":
-        return cls(
-            np.vstack([part.vectors for part in parts]),
-            [ids for part in parts for ids in part.pieces],
-            [flag for part in parts for flag in part.shortened],
-        )
+        vectors, *lists = zip(*parts, strict=True)
+        return cls(np.vstack(vectors), *(list(chain(*own)) for own in lists))
 
     def select(self, rows: Sequence[int]) -> "Encoded":
         return Encoded(
             self.vectors[list(rows)],
             [self.pieces[row] for row in rows],
             [self.shortened[row] for row in rows],
+            [self.roles[row] for row in rows],
         )
 
 
@@ -56,7 +57,8 @@ class SentenceEncoder(ABC):
         self._row, self._kind = row, f"vector {row.pin} {zlib.crc32(weights)}"
 
     @abstractmethod
-    def vector(self, pieces: Sequence[int]) -> Floats: ...
+    def vector(self, pieces: Sequence[int]) -> Floats:
+        """Followed by the pieces' roles, if it has any."""
 
     def encode(self, texts: Sequence[str]) -> Encoded:
         row_of = {text: row for row, text in enumerate(dict.fromkeys(texts))}
@@ -65,9 +67,13 @@ class SentenceEncoder(ABC):
         )
 
         vectors_of = partial(in_threads, self.vector)
-        vectors = cached(self._kind, list(map(tuple, map(np.ndarray.tolist, pieces))), vectors_of)
+        read = cached(self._kind, list(map(tuple, map(np.ndarray.tolist, pieces))), vectors_of)
         width = 2 * encoder(self._row).shape.width
-        distinct = Encoded(np.array(vectors).reshape(-1, width), pieces, shortened)
+        vectors = np.array([own.ravel()[:width] for own in read], np.float32).reshape(-1, width)
+        roles = [
+            own.ravel()[width:].reshape(len(ids), -1) for own, ids in zip(read, pieces, strict=True)
+        ]
+        distinct = Encoded(vectors, pieces, shortened, roles)
         return distinct.select([row_of[text] for text in texts])
 
 
@@ -86,23 +92,27 @@ class TunedEncoder(SentenceEncoder):
 
 
 class PoolingEncoder(SentenceEncoder):
-    """The row's lower layers as they were published, and a model's own pooling of their states.
+    """The row's lower layers, the last of them fine-tuned, and a model's own pooling.
 
-    `recipes.multilingual.network.Pooling` trains it, and says why it is built so.
+    `recipes.multilingual.network` trains it, and says why it is built so.
     """
 
-    def __init__(self, row: Pretrained, layers: int, weights: Arrays) -> None:
-        super().__init__(row, b"".join(weights[name].tobytes() for name in sorted(weights)))
-        self._frozen = encoder(row, (layers,))
-        self._weights = {name: own.astype(np.float32) for name, own in weights.items()}
+    def __init__(self, row: Pretrained, layers: int, arrays: Arrays) -> None:
+        tuned, pooling = (arrays_under(part, arrays) for part in ("layers.", "pooling."))
+        super().__init__(row, b"".join(own.tobytes() for _, own in sorted(pooling.items())))
+        self._layers = Encoder(row, (layers,), tuned=tuned)
+        self._weights = {name: own.astype(np.float32) for name, own in pooling.items()}
 
     def vector(self, pieces: Sequence[int]) -> Floats:
-        [states] = self._frozen.states(pieces)
-        cues = np.maximum(self._layer("cues", states), 0)
+        [states] = self._layers.states(pieces)
+        centred = states - self._weights["centre"]
+        cues, mean = np.maximum(self._layer("cues", states), 0), centred.mean(axis=0)
         fading = np.exp(-np.arange(len(states), dtype=np.float32) / FADING)
-        mean = states.mean(axis=0) - self._weights["centre"]
         pools = np.hstack([mean, states[1], np.log1p(cues.sum(axis=0)), fading @ cues])
-        return np.hstack([np.tanh(self._layer("place", pools)), self._layer("topic", mean)])
+        place, topic = np.tanh(self._layer("place", pools)), self._layer("topic", mean)
+        roles = self._layer("roles", centred).reshape(len(states), 4, -1)
+        roles[:, :2] /= np.linalg.norm(roles[:, :2], axis=2, keepdims=True)
+        return np.hstack([place, topic, roles.ravel()]).astype(np.float16)
 
     def _layer(self, name: str, inputs: Floats) -> Floats:
         return inputs @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]

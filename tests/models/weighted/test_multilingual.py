@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import numpy as np
 import pytest
 
@@ -5,6 +7,7 @@ import segue
 from segue.core.document import Refusal
 from segue.core.results import UNEVEN_FROM
 from segue.reading.record import Record
+from segue.signals.group import Arrangement
 from tests.world_texts import BRIDGE, story
 
 STRANGERS = {
@@ -69,3 +72,12 @@ def test_a_sentence_that_lacks_a_negation_is_no_repeat(model):
 def test_rules_for_english_say_that_they_did_not_run(model):
     with pytest.raises(segue.SegueError, match="none of the chosen rules runs in French"):
         model.findings(Record(text=story("fr")[:-20]), ["cut-off"])
+
+
+def test_the_heads_of_order_give_the_average_order_nothing(model):
+    [assessment] = model.assess_records([Record(sentences=tuple(BRIDGE["fr"][:4]))])
+    every = Arrangement(assessment.evidence, np.array(list(permutations(range(4)))))
+    for name in ("first", "follows", "last"):
+        totals = every.values(["pairs"])[name].sum(axis=1)
+        assert totals.mean() == pytest.approx(0, abs=1e-9)
+        assert totals.std() > 0.01

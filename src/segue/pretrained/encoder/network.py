@@ -32,7 +32,7 @@ class Encoder:
     Threads may share one.
 
     `layers` are those whose states are wanted, counted from 1; none above the highest is run.
-    `exact` keeps 32-bit floats. `tuned` replaces tensors, by their published names.
+    `exact` keeps 32-bit floats. `tuned` replaces tensors, by the names that the graph knows.
     """
 
     def __init__(
@@ -96,6 +96,8 @@ class Encoder:
 
     def _weight(self, key: str) -> Floats:
         """By the name that the graph knows."""
+        if key in self.tuned:
+            return self.tuned[key].astype(np.float32)
         name, _, kind = key.rpartition(".")
         layer, _, part = name.partition(".")
         parts = [f"encoder.layer.{layer}.{p}" for p in _LAYER_PARTS.get(part, ())]
@@ -108,8 +110,7 @@ class Encoder:
         return self._kept[name]
 
     def _tensor(self, name: str) -> Floats:
-        tensor = self.tuned[name] if name in self.tuned else weights_of(self.row).get_tensor(name)
-        return tensor.astype(np.float32, copy=False)
+        return weights_of(self.row).get_tensor(name).astype(np.float32, copy=False)
 
 
 @cache

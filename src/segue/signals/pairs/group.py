@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from segue.core.arrays import Columns, Floats, Ints, arrays_under, softplus
+from segue.core.arrays import Columns, Floats, Ints, softplus
 from segue.core.lazy import cached_property
 from segue.signals.encoder import (
     ENCODER_FILE,
@@ -25,7 +25,8 @@ _AT_HOME_ABOVE, _STRANGER_BELOW, _CLEAR_ODDS = 0.5, -0.8, 1.0  # log odds
 
 class Pairs(Group[HeadOutputs]):
     """Settings: the encoder's `row`, and the ids of its `definite_pieces`, such as "the".
-    A model that pools the row's own states also says how many `layers` are run."""
+    A model that pools the row's own states also says how many `layers` are run. A `centred`
+    one judges an order against the other orders of the same sentences."""
 
     signals: ClassVar = {
         **dict.fromkeys(("opens", "first"), Signal(of_link=False, family="opening")),
@@ -52,14 +53,14 @@ class Pairs(Group[HeadOutputs]):
         super().__init__(settings, model)
         self.heads = Heads(model.arrays, settings.get("definite_pieces", ()))
         self.domain = DomainHeads.from_arrays(model.arrays)
-        self._pooling = arrays_under("pooling.", model.arrays)
-        self._graph = None if self._pooling else model.files[ENCODER_FILE]
+        self._arrays = model.arrays
+        self._graph = None if "layers" in settings else model.files[ENCODER_FILE]
 
     @cached_property
     def encoder(self) -> SentenceEncoder:
         if self._graph:
             return TunedEncoder(self.row, self._graph)
-        return PoolingEncoder(self.row, self.settings["layers"], self._pooling)
+        return PoolingEncoder(self.row, self.settings["layers"], self._arrays)
 
     def read(self, evidence: Evidence) -> HeadOutputs:
         return HeadOutputs(self.heads, evidence.encoded)
@@ -81,7 +82,9 @@ class Pairs(Group[HeadOutputs]):
         return values | (self.domain.pairs(hidden) if self.domain else {})
 
     def values(self, orders: Arrangement) -> Columns:
-        return _edges(orders) | _links(orders) | _nearness(orders) | _precedence(orders)
+        values = _edges(orders) | _links(orders) | _nearness(orders) | _precedence(orders)
+        chance = _by_chance(orders) if self.settings.get("centred") else {}
+        return values | {name: values[name] - own for name, own in chance.items()}
 
     def words(self, written: Arrangement, signal: str, place: int) -> str:
         def linked(values: Floats) -> float:
@@ -142,6 +145,22 @@ def _links(orders: Arrangement) -> Columns:
         "out of place": softplus(-company.mean(axis=0)),
         # At a change of subject a sentence still fits one side. A stranger fits neither.
         "stranger": np.maximum(_AT_HOME_ABOVE - company.max(axis=0), 0),
+    }
+
+
+def _by_chance(orders: Arrangement) -> Columns:
+    """What a shuffle would get from the heads that only ever learned to compare orders.
+
+    Their level is arbitrary, and differs between languages and genres.
+    """
+    n, singles = orders.orders.shape[1], orders.evidence.singles
+    mutual = (orders.ahead["follows"] + orders.back["follows"]) / 2
+    sums = np.sum([orders.at(gap, mutual) for gap in orders.gaps], axis=(0, 2))
+    first, last = (singles[name][orders.orders].mean(axis=1) for name in ("first", "last"))
+    return {
+        "follows": np.outer(sums / sum(n - gap for gap in orders.gaps), np.arange(n) > 0),
+        "first": np.outer(first, np.arange(n) == 0),
+        "last": np.outer(last, np.arange(n) == n - 1),
     }
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from segue.core.arrays import Arrays, Floats, Ints, arrays_under
 from segue.signals.encoder import Encoded
 from segue.signals.overlap import Overlap
+from segue.signals.pairs.alignment import aligned
 
 SINGLE_HEADS = ("opens", "closes", "first", "last")
 """Log odds of a real opening and ending; then of standing first and last in any excerpt."""
@@ -53,6 +54,8 @@ class HeadOutputs:
         earlier, later = self._earlier[pairs[:, 0]], self._later[pairs[:, 1]]
         cosine = np.einsum("ij,ij->i", self.directions[pairs[:, 0]], self.directions[pairs[:, 1]])
         overlap, repeated = self._overlap.features(pairs)
+        if self.encoded.roles[0].size:
+            overlap = np.hstack([overlap, aligned(self.encoded.roles, pairs)])
         hidden = (
             earlier[:, :width]
             + later[:, :width]
