@@ -64,7 +64,7 @@ class Referent:
 
 
 def mismatched_names(statements: Statements) -> Iterator[Finding]:
-    return likely(suspect_names(statements))
+    return likely(statements.found(suspect_names))
 
 
 def suspect_names(statements: Statements) -> Iterator[Suspect]:

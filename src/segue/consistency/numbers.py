@@ -82,7 +82,7 @@ class Stated:
 
 def mismatched_numbers(statements: Statements) -> Iterator[Finding]:
     yield from wrong_totals(statements)
-    yield from likely(suspect_numbers(statements))
+    yield from likely(statements.found(suspect_numbers))
 
 
 def suspect_numbers(statements: Statements) -> Iterator[Suspect]:

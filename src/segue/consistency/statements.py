@@ -1,6 +1,8 @@
 """What a whole document states, collected once for all the checks."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
 
 from segue.consistency.units import Unit, units_of
 from segue.core.blocks import Kind
@@ -12,6 +14,7 @@ from segue.languages.english.names import Name, names_in
 from segue.languages.english.quantities import Quantity, quantities_in
 from segue.progress import steps
 
+T = TypeVar("T")
 _QUOTED_WORDS = 8
 
 
@@ -19,6 +22,13 @@ class Statements:
     def __init__(self, document: Document, source: str) -> None:
         self.document = document
         self.units = units_of(document, source) if len(document) else []
+        self._found: dict[object, list[Any]] = {}
+
+    def found(self, search: "Callable[[Statements], Iterable[T]]") -> list[T]:
+        """For a search that two checks share."""
+        if search not in self._found:
+            self._found[search] = list(search(self))
+        return self._found[search]
 
     @cached_property
     def quantities(self) -> list[list[Quantity]]:

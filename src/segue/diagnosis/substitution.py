@@ -43,7 +43,9 @@ def second_opinion(
     """On the suspects that the wording alone leaves in doubt. A table is no text to read."""
 
     def doubtful(draft: Draft) -> Iterator[Suspect]:
-        own = (s for s in suspects(draft.statements) if _WORTH_READING <= s.chance < WARNING_FROM)
+        own = (
+            s for s in draft.statements.found(suspects) if _WORTH_READING <= s.chance < WARNING_FROM
+        )
         return (s for s in own if s.unit.block.is_prose and s.other.block.is_prose)
 
     return Search(rule, doubtful, context=preference)
