@@ -2,7 +2,7 @@
 
 python -m recipes.default --data DIR
 python -m recipes.default --data DIR --name large --row HuggingFaceTB/SmolLM2-360M \\
-    --rounds 5 --paired 38 --passages 3
+    --rounds 25 --paired 38 --passages 6
 
 The language model reads about 2.5 million tokens, an hour's work for two cores. What it computes is
 kept in the cache, so a second run takes about ten minutes.
@@ -18,7 +18,7 @@ import numpy as np
 
 from recipes.bundling import with_weights, write_bundled
 from recipes.cache import disk_cache
-from recipes.default import bands, consistency, probing, relevance, scaling
+from recipes.default import bands, probing, relevance, scaling
 from recipes.default.damage import REORDERINGS, Variant
 from recipes.default.lessons import ROUNDS, lessons
 from recipes.default.measuring import (
@@ -166,11 +166,9 @@ def main() -> None:
         (passage.source.id, copies) for passage, copies in lessons(data, "train", chosen.rounds)
     ]
     taught = {"prose": (prose, chosen.paired), "written": (written_lessons(), chosen.paired // 2)}
-    # Not rereading is quicker, but costs the small model 0.09 of tau on stories.
-    reading = READING | {"rereads_pairs": row is SMOLLM}
-    context = {"row": row.pin, "shortlist": SHORTLISTS.get(row), "reading": reading}
+    context = {"row": row.pin, "shortlist": SHORTLISTS.get(row), "reading": READING}
     with disk_cache():
-        reader = Reader(language_model(row, SHORTLISTS.get(row)), **reading)
+        reader = Reader(language_model(row, SHORTLISTS.get(row)), **READING)
         probes, held_out = probing.fit_probes(list(examples(taught)), reader)
         measurer = Measurer(unweighted(name, context, probes), held_out)
         weights = replace(fit_mix(measurer, taught), order=fit_orders(measurer, taught))
@@ -180,7 +178,6 @@ def main() -> None:
     write_bundled(replace(state, card=card), name, "light" if name == "default" else "default")
     bands.refit(data, name, chosen.passages)
     relevance.refit(data, name)
-    consistency.add(name)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The default model's last step: its term for disorder, and how steep its scale is.
+"""The default model's term for disorder, and how steep its scale is.
 
 python -m recipes.default.bands --data DIR
 
@@ -18,6 +18,7 @@ from sklearn.linear_model import LogisticRegression
 import segue
 from recipes.bundling import with_weights, write_bundled
 from recipes.cache import disk_cache
+from recipes.default import consistency
 from recipes.default.passages import passages, seeded, sources
 from segue.core.results import UNEVEN_FROM
 from segue.models.calibration import SHUFFLED_SCORE, TYPICAL_SCORE
@@ -74,6 +75,7 @@ def refit(data: Path, name: str, count: int) -> None:
     gap = float(steps * np.quantile(falls, 1 - DISJOINTED_SHARE))
     weights = replace(weights, calibration=replace(calibration, gap=gap))
     write_bundled(with_weights(model.state, text=weights), name)
+    consistency.add(name)  # its costs are in units of the scale
 
 
 def main() -> None:

@@ -1,13 +1,10 @@
-"""Adds the aspect `consistency` to a bundled model. It is the default recipe's last step.
-
-python -m recipes.default.consistency [NAME]
+"""Adds the aspect `consistency` to a bundled model.
 
 No open set rates such faults, so their cost is set and not fitted: one that is certain takes a
 typical text from 0.8 to about 0.62, out of the band `coherent`. An unexplained term costs less,
 since the text's own readers may know it.
 """
 
-import sys
 from dataclasses import replace
 
 from scipy.special import logit
@@ -35,7 +32,3 @@ def add(name: str) -> None:
         signals={**text.signals, **{signal: -cost * unit for signal, cost in COSTS.items()}},
     )
     write_bundled(with_weights(state, text=text), name)
-
-
-if __name__ == "__main__":
-    add(sys.argv[1] if sys.argv[1:] else "default")

@@ -11,8 +11,8 @@ import numpy as np
 from segue.core.arrays import Columns, Floats, softplus
 
 DISORDER = "disorder"
-# These three state a policy, which no likelihood can fit. The weight trades shuffles caught against
-# agreement with ratings, and was chosen on development data: more catches few more shuffles.
+# These three state a policy, which no likelihood can fit. More weight catches more shuffles, but
+# spreads sound texts out: the scale flattens, and fewer texts that people rate low are caught.
 _WEIGHT = 0.6
 _DOUBT = 1.0  # a text costs little until the odds of a shuffle pass e to 1
 _ENOUGH_LINKS = 6  # the regression learned from 5 to 9 sentences, and is trusted less on fewer

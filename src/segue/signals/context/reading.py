@@ -58,20 +58,12 @@ class Reading:
 
 class Reader:
     def __init__(
-        self,
-        model: LanguageModel,
-        start: str,
-        lead: str,
-        window: int,
-        carried: int,
-        rereads_pairs: bool = True,
+        self, model: LanguageModel, start: str, lead: str, window: int, carried: int
     ) -> None:
         """A text is read after `start`, and a sentence alone after the neutral `lead`. So every
         sentence follows a space, and has the same tokens wherever it stands. Past `window` tokens
-        the reading starts afresh: from the last two sentences, if they fit in `carried` tokens.
-        Unless it `rereads_pairs`, a second sentence's reading in context is also its third."""
+        the reading starts afresh: from the last two sentences, if they fit in `carried` tokens."""
         self.model, self.window, self.carried = model, window, carried
-        self.rereads_pairs = rereads_pairs
         self.start = (END_OF_TEXT, *model.tokens(start))
         self.lead = (END_OF_TEXT, *model.tokens(lead))
 
@@ -102,7 +94,7 @@ class Reader:
     def _after_parent(self, chain: Chain, parent: Segment | None) -> Chain:
         if parent is None:
             return (self.lead, chain[-1])
-        if chain[1:-1] == (parent,) and (chain[0] == self.lead or not self.rereads_pairs):
+        if chain[:-1] == (self.lead, parent):
             return chain
         return (self.lead, parent, chain[-1][:OPENING_TOKENS])
 
