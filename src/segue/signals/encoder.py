@@ -18,7 +18,7 @@ from segue.pretrained.encoder.network import Encoder, encoder
 from segue.pretrained.rows import Pretrained
 from segue.pretrained.runtime import start_session
 from segue.pretrained.word_pieces import split_pieces
-from segue.threads import in_threads
+from segue.threads import in_threads, one_blas_thread
 
 ENCODER_FILE = "encoder.onnx"
 MAX_ENCODED_PIECES = 128
@@ -60,6 +60,7 @@ class SentenceEncoder(ABC):
     def vector(self, pieces: Sequence[int]) -> Floats:
         """Followed by the pieces' roles, if it has any."""
 
+    @one_blas_thread()
     def encode(self, texts: Sequence[str]) -> Encoded:
         row_of = {text: row for row, text in enumerate(dict.fromkeys(texts))}
         pieces, shortened = split_pieces(
