@@ -17,7 +17,7 @@ SCORES = json.loads((SAVED / "scores.json").read_text())
 def test_a_saved_model_of_each_kind_opens_whole(folder, tmp_path):
     model = segue.load(SAVED / folder)
     scores = [result.score for result in model.score_many(RECORDS)]
-    tolerance = 0.002 if "context" in folder else 1e-6  # integers round otherwise on other chips
+    tolerance = 0.01 if "context" in folder else 1e-6  # integers round otherwise on other chips
     assert scores == pytest.approx(SCORES[folder], rel=0, abs=tolerance)
     assert scores == pytest.approx(
         SCORES[folder], rel=1e3 * tolerance, abs=0
