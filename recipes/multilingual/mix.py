@@ -15,18 +15,20 @@ from recipes.bundling import with_weights, write_bundled
 from recipes.cache import disk_cache
 from recipes.light.mix import AS_FINE_TUNED, PASSAGE_SIZES
 from recipes.multilingual.network import TUNED_LAYERS, Network
+from recipes.multilingual.rated import rated
 from recipes.multilingual.states import FROZEN_LAYERS
-from recipes.multilingual.texts import read_world, sample
+from recipes.multilingual.texts import WORLD, read_world, reserved, sample
 from recipes.multilingual.train import OPENING_SHARE
 from recipes.prose import Text
 from segue.core.document import Document
 from segue.core.results import UNEVEN_FROM
 from segue.languages.world import MEASURED
+from segue.learning.ranker import Query
 from segue.models.calibration import Calibration
 from segue.models.storage import ModelState
 from segue.models.weighted import ranking
 from segue.models.weighted.order_fitting import fit_order_weights
-from segue.models.weighted.scales import fit_scales
+from segue.models.weighted.scales import fit_scales, sound_values
 from segue.models.weighted.scorer import WeightedScorer
 from segue.models.weighted.weights import TEXT, Weights
 from segue.pretrained.rows import MULTILINGUAL
@@ -35,14 +37,14 @@ from segue.signals.group import Evidence
 GROUPS = {
     "pairs": {"row": MULTILINGUAL.pin, "layers": FROZEN_LAYERS + TUNED_LAYERS, "centred": True},
     "mentions": {},
-    "repetition": {},
+    "repetition": {"phrase": 7},  # one long word or name can be three pieces
     "paragraphs": {},
 }
 START = replace(AS_FINE_TUNED, groups=list(GROUPS))
 PASSAGES, CALIBRATION_SENTENCES = 56, 380
 """In each language."""
-DISJOINTED_SHARE, _WINDOW = 0.08, 8
-"""Of sound windows, in the worst language."""
+DISJOINTED_SHARE, _WINDOW = 0.05, 8
+"""Of sound windows, in the worst language. With so few in each, new text has more."""
 
 
 def untrained(checkpoint: Path) -> WeightedScorer:
@@ -51,10 +53,6 @@ def untrained(checkpoint: Path) -> WeightedScorer:
     arrays = network.arrays() | {"rarity": saved["rarity"].numpy()}
     settings = {"groups": GROUPS, "weights": {TEXT: START.stored()}}
     return WeightedScorer(ModelState("weighted", "mul", settings, arrays), "multilingual")
-
-
-def reserved(data: Path, code: str) -> list[Text]:
-    return [t for t in read_world(data, "train", code) if t.reserved and len(t.sentences) >= 4]
 
 
 def draw_passages(model: WeightedScorer, texts: list[Text]) -> list[ranking.Passage]:
@@ -71,6 +69,14 @@ def draw_passages(model: WeightedScorer, texts: list[Text]) -> list[ranking.Pass
         [encoded] = model.groups.encode([document])
         passages.append(ranking.Passage(document, encoded, text.opens and not start, False, index))
     return passages
+
+
+def by_rating(model: WeightedScorer, data: Path, code: str, signals: list[str]) -> Query:
+    """Damage teaches order. Ratings add that readers mind a change of subject more."""
+    documents, ratings = rated(data, code)
+    values = (sound_values([own], START.groups) for own in model.groups.evidence(documents))
+    vectors = np.array([[own[name].mean() for name in signals] for own in values])
+    return Query(vectors, np.round(ratings))
 
 
 def cautious(weights: Weights, held_out: list[Evidence]) -> Calibration:
@@ -97,7 +103,8 @@ def mix(model: WeightedScorer, data: Path) -> ModelState:
         damaged += ranking.damage(model, model.groups, START.groups, passages, seed=0)
     # Neighbours in this list are ranked against each other, which ties the languages to one scale.
     damaged = [damaged[index] for index in np.random.default_rng(0).permutation(len(damaged))]
-    fitted = ranking.fit_weights(ranking.ranked_queries(damaged), damaged[0].signals)
+    queries = [by_rating(model, data, code, list(damaged[0].signals)) for code in WORLD]
+    fitted = ranking.fit_weights(ranking.ranked_queries(damaged) + queries, damaged[0].signals)
     signals = ranking.with_floors(fitted, evidences[0].signals(START.groups))
     del signals["closes"]  # the prose has no sure endings to learn from
     signals["stranger"] /= 2  # its floor suits English, and called sound fiction disjointed

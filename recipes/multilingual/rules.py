@@ -7,8 +7,8 @@ from pathlib import Path
 
 import segue
 from recipes.cache import disk_cache
-from recipes.multilingual.mix import CALIBRATION_SENTENCES, reserved
-from recipes.multilingual.texts import as_source, read_world, sample
+from recipes.multilingual.mix import CALIBRATION_SENTENCES
+from recipes.multilingual.texts import as_source, read_world, reserved, sample
 from recipes.rules.documents import Source
 from recipes.rules.fitting import Examples, arguments, fit_networks, save, with_threshold
 from recipes.rules.tables import PENALTY, examples_of

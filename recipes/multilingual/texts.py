@@ -35,6 +35,11 @@ def read_world(data: Path, split: Split, code: str) -> list[Text]:
     ]
 
 
+def reserved(data: Path, code: str) -> list[Text]:
+    """Training texts that the network never saw."""
+    return [t for t in read_world(data, "train", code) if t.reserved and len(t.sentences) >= 4]
+
+
 def sample(texts: list[Text], sentences: int) -> list[Text]:
     """About so many sentences, in texts of five to forty, and in the corpus's order."""
     texts = [replace(t, sentences=t.sentences[:40], closes=False) for t in texts]

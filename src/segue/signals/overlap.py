@@ -83,16 +83,16 @@ class Overlap:
         return np.column_stack([*map(np.log1p, counts), 2 * shares]), repeated
 
 
-def recycled_shares(pieces: Sequence[Ints]) -> Floats:
-    """For each sentence, the share of its trigrams that the text uses again, in any order.
+def recycled_shares(pieces: Sequence[Ints], size: int = 3) -> Floats:
+    """For each sentence, the share of its runs of `size` pieces that the text uses again.
 
     In a text of over five sentences a use elsewhere counts for less, or length would be a fault.
     """
-    trigrams = [
-        list(zip(*(ids[1 + k : -1].tolist() for k in range(3)), strict=False)) for ids in pieces
+    runs = [
+        list(zip(*(ids[1 + k : -1].tolist() for k in range(size)), strict=False)) for ids in pieces
     ]
-    uses = Counter(trigram for own in trigrams for trigram in own)
+    uses = Counter(run for own in runs for run in own)
     nearby = min(1, _NEARBY_SENTENCES / max(len(pieces) - 1, 1))
     return np.array(
-        [sum(min(1, (uses[t] - 1) * nearby) for t in own) / max(len(own), 1) for own in trigrams]
+        [sum(min(1, (uses[run] - 1) * nearby) for run in own) / max(len(own), 1) for own in runs]
     )

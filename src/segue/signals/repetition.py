@@ -25,6 +25,8 @@ class Repeats(NamedTuple):
 
 
 class Repetition(Group[Repeats]):
+    """Setting: how many word pieces make a `phrase`, if not three."""
+
     signals: ClassVar = {
         **dict.fromkeys(_LIKENESSES, Signal(-1, aspect=REPETITION)),
         "recycled phrases": Signal(-1, of_link=False, aspect=REPETITION, family="recycling"),
@@ -34,7 +36,8 @@ class Repetition(Group[Repeats]):
         texts = (normalise(text).casefold() for text in evidence.document.texts)
         firsts: dict[str, int] = {}
         said = [firsts.setdefault("".join(filter(str.isalnum, t)), i) for i, t in enumerate(texts)]
-        return Repeats(np.array(said), np.sqrt(recycled_shares(evidence.encoded.pieces)))
+        recycled = recycled_shares(evidence.encoded.pieces, self.settings.get("phrase", 3))
+        return Repeats(np.array(said), np.sqrt(recycled))
 
     def values(self, orders: Arrangement) -> Columns:
         """A sentence that was said before counts however far back that was."""

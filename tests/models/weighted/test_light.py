@@ -106,6 +106,8 @@ def test_recycling_is_the_share_of_trigrams_used_again_and_ignores_length():
     first, second = np.array([0, 5, 6, 7, 8, 1]), np.array([0, 9, 5, 6, 7, 1])
     fillers = [np.array([0, n, n, n, 1]) for n in range(20, 27)]
     assert recycled_shares([first, second]) == pytest.approx([1 / 2, 1 / 2])
+    assert recycled_shares([first, second], size=2) == pytest.approx([2 / 3, 2 / 3])
+    assert recycled_shares([first, second], size=4) == pytest.approx([0, 0])
     assert recycled_shares([first, *fillers, second])[[0, 1, -1]] == pytest.approx(
         [1 / 4, 0, 1 / 4]
     )
