@@ -41,19 +41,22 @@ from recipes.default.passages import cut, sources, starts
 from segue.core.errors import SegueWarning
 from segue.models.weighted.order_fitting import fit_order_weights
 from segue.models.weighted.weights import PARTS, TABLES, Weights
-from segue.pretrained.decoder.language_model import language_model
+from segue.pretrained.decoder.language_model import MOST_TOKENS, language_model
 from segue.pretrained.rows import ROWS, SMOLLM
 from segue.reading.record import Record
 from segue.signals.context.reading import Reader
 from segue.signals.group import FLOW, REPETITION, WORDING
 
 Lessons = list[tuple[str, list[Variant]]]
-Taught = dict[str, tuple[Lessons, int]]
-"""For each source, its lessons, and of how many every pair is read, to learn the odds of orders."""
-SHORTLISTS = {SMOLLM: 8192}
+Taught = dict[str, tuple[Lessons, Lessons]]
+"""For each source, its lessons, and those whose every pair is read, to learn the odds of orders."""
+SHORTLISTS, ALONE = {SMOLLM: 8192}, {SMOLLM: 20}
 """The small model is for speed, and a larger one for accuracy."""
-MIXED = 760
+MIXED, ORDERED = 400, 100
 """So many passages of each source are enough for the few weights on top of the probes."""
+RATED = 402
+"""The weights follow the ratings of the first batches alone. The later generators are fluent in
+their worst texts too, and would teach that likelihood hardly counts, against people's ratings."""
 START_LENGTHS = (2, 3, 4, 6, 8, 12, 20)
 PLAINLY_LOW_SHARE = 0.03
 _USUAL_LENGTH = 5  # differences are put as sums over this many sentences
@@ -64,10 +67,10 @@ by this much: the best of a sweep by tau on development stories and passages."""
 
 def examples(taught: Taught) -> Iterator[probing.Example]:
     for source, (own, paired) in taught.items():
-        for at, (work, lesson) in enumerate(own):
+        for work, lesson in own:
             yield from probing.examples_of(source, work, lesson)
-            if at < paired:
-                yield from probing.pair_examples(source, work, lesson[0].sentences)
+        for work, lesson in paired:
+            yield from probing.pair_examples(source, work, lesson[0].sentences)
     yield from generated_examples()
 
 
@@ -91,7 +94,7 @@ def fit_mix(measurer: Measurer, taught: Taught) -> Weights:
 
     originals = np.array([vector(signals, typical) for signals in sound])
     shuffles = np.array([vector(c.damaged, typical) for c in prose if c.kind == "shuffle"])
-    texts = labelled("generated")
+    texts = labelled("generated")[:RATED]
     generated = np.array(
         [vector(measurer.written(t["sentences"], generated_work(t)), typical) for t in texts]
     )
@@ -118,8 +121,8 @@ def fit_mix(measurer: Measurer, taught: Taught) -> Weights:
 def fit_orders(measurer: Measurer, taught: Taught) -> dict[str, float]:
     evidences = (
         measurer.evidence(Record(sentences=lesson[0].sentences), work)
-        for own, paired in taught.values()
-        for work, lesson in own[:paired]
+        for _, paired in taught.values()
+        for work, lesson in paired[:ORDERED]
     )
     quick = measurer.model.weights[TABLES]
     signals = [Weights(GROUPS).order_signals(own, quick.tables(own)) for own in evidences]
@@ -165,8 +168,10 @@ def main() -> None:
     prose = [
         (passage.source.id, copies) for passage, copies in lessons(data, "train", chosen.rounds)
     ]
-    taught = {"prose": (prose, chosen.paired), "written": (written_lessons(), chosen.paired // 2)}
+    written = written_lessons()
+    taught = {"prose": (prose, prose[: chosen.paired]), "written": (written, written[::4])}
     context = {"row": row.pin, "shortlist": SHORTLISTS.get(row), "reading": READING}
+    context["brief"] = ALONE.get(row, MOST_TOKENS)
     with disk_cache():
         reader = Reader(language_model(row, SHORTLISTS.get(row)), **READING)
         probes, held_out = probing.fit_probes(list(examples(taught)), reader)

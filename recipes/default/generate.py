@@ -1,6 +1,6 @@
-"""Continue opening sentences with two weak language models, to get texts of every quality.
+"""Continue opening sentences with small language models, to get texts of every quality.
 
-python recipes/default/generate.py recipes/default/labelled/openings.txt unrated.jsonl
+python recipes/default/generate.py unrated.jsonl
 """
 
 import argparse
@@ -12,18 +12,31 @@ from pathlib import Path
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-PLAIN = "distilbert/distilgpt2"
-CHAT = "HuggingFaceTB/SmolLM2-135M-Instruct"
-# Model, temperature and top-k (1 is greedy). Each batch serves every other opening.
+LABELLED = Path(__file__).with_name("labelled")
+SMOL = "HuggingFaceTB/SmolLM2"
+# Model, temperature and top-k (1 is greedy). These serve every other line of openings.txt.
+FIRST_BATCHES = [
+    (f"{SMOL}-135M-Instruct", 1.0, 1),
+    ("distilbert/distilgpt2", 0.8, 40),
+    ("distilbert/distilgpt2", 1.0, 40),
+    (f"{SMOL}-135M-Instruct", 0.5, 40),
+    (f"{SMOL}-135M-Instruct", 0.8, 40),
+    (f"{SMOL}-135M-Instruct", 1.1, 40),
+    ("distilbert/distilgpt2", 0.6, 40),
+]
+# And these the first sentence of every third text in written.jsonl, of the first 350.
 BATCHES = [
-    (CHAT, 1.0, 1),
-    (PLAIN, 0.8, 40),
-    (PLAIN, 1.0, 40),
-    (CHAT, 0.5, 40),
-    (CHAT, 0.8, 40),
-    (CHAT, 1.1, 40),
-    (PLAIN, 0.6, 40),
-    (PLAIN, 1.2, 100),
+    *FIRST_BATCHES,
+    (f"{SMOL}-360M", 0.7, 40),
+    (f"{SMOL}-360M-Instruct", 0.7, 40),
+    ("openai-community/gpt2", 0.7, 20),
+    (f"{SMOL}-360M-Instruct", 1.1, 40),
+    (f"{SMOL}-1.7B-Instruct", 1.0, 40),
+    (f"{SMOL}-360M", 0.9, 20),
+    (f"{SMOL}-1.7B-Instruct", 1.4, 40),
+    (f"{SMOL}-360M", 0.5, 40),
+    (f"{SMOL}-360M-Instruct", 0.9, 40),
+    (f"{SMOL}-360M", 0.8, 10),
 ]
 FEWEST_TOKENS, MOST_TOKENS = 45, 80
 FEWEST_SENTENCES, MOST_SENTENCES = 4, 8
@@ -33,11 +46,20 @@ SENTENCE_END = re.compile(
 )
 
 
-def prompt(model: str, group: int, opening: str) -> str:
-    """The text to continue; the chat model's answer is begun for it."""
-    if model == PLAIN:
+def openings() -> tuple[list[tuple[str, bool]], int]:
+    """Each with whether it begins a story; and how many come from openings.txt."""
+    lines = (LABELLED / "openings.txt").read_text("utf-8").splitlines()
+    written = map(json.loads, (LABELLED / "written.jsonl").read_text("utf-8").splitlines()[:350])
+    found = [(line, at < FIRST_NON_FICTION) for at, line in enumerate(lines)]
+    found += [(text["sentences"][0], text["genre"] in ("story", "fiction")) for text in written]
+    return found, len(lines)
+
+
+def prompt(model: str, opening: str, is_story: bool) -> str:
+    """The text to continue; a chat model's answer is begun for it."""
+    if not model.endswith("Instruct"):
         return opening
-    form = "story" if group < FIRST_NON_FICTION else "paragraph"
+    form = "story" if is_story else "paragraph"
     request = f"Write a very short {form} in short, simple sentences."
     return f"<|im_start|>user\n{request}<|im_end|>\n<|im_start|>assistant\n{opening}"
 
@@ -54,9 +76,9 @@ def complete(name: str, prompts: list[str], temperature: float, top_k: int) -> l
     """Sample among the top k alone: `generate` draws over the whole vocabulary, slowly."""
     tokenizer = AutoTokenizer.from_pretrained(name, padding_side="left")
     tokenizer.pad_token = tokenizer.eos_token
-    model = AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32)
-    # Left alone, the plain model often writes nothing but line breaks.
-    breaks = tokenizer.convert_tokens_to_ids(["Ċ", "ĊĊ"]) if name == PLAIN else []
+    model = AutoModelForCausalLM.from_pretrained(name, dtype=torch.bfloat16)
+    # Left alone, a plain model often writes nothing but line breaks.
+    breaks = [] if "Instruct" in name else tokenizer.convert_tokens_to_ids(["Ċ", "ĊĊ"])
     batch = tokenizer(prompts, return_tensors="pt", padding=True)
     tokens, mask, cache, written = batch.input_ids, batch.attention_mask, None, []
     for step in range(MOST_TOKENS):
@@ -68,7 +90,7 @@ def complete(name: str, prompts: list[str], temperature: float, top_k: int) -> l
             cache=cache,
             logits_to_keep=1,
         )
-        logits, cache = output.logits[:, -1], output.cache
+        logits, cache = output.logits[:, -1].float(), output.cache
         logits[:, breaks] = -torch.inf
         if step < FEWEST_TOKENS:
             logits[:, tokenizer.eos_token_id] = -torch.inf
@@ -80,32 +102,32 @@ def complete(name: str, prompts: list[str], temperature: float, top_k: int) -> l
     return [text.split(tokenizer.eos_token)[0] for text in texts]
 
 
-def records(number: int, openings: list[str]) -> Iterator[dict[str, object]]:
+def records(number: int) -> Iterator[dict[str, object]]:
     """The texts of one batch, less those that come out too short."""
     torch.manual_seed(number)
     name, temperature, top_k = BATCHES[number]
     decoding = f"t{temperature}-k{top_k}" if top_k > 1 else "greedy"
     system = f"{name.split('/')[1]}/{decoding}"
-    groups = range(number % 2, len(openings), 2)
-    prompts = [prompt(name, group, openings[group]) for group in groups]
+    found, listed = openings()
+    is_first = number < len(FIRST_BATCHES)
+    groups = range(number % 2, listed, 2) if is_first else range(listed + number % 3, len(found), 3)
+    prompts = [prompt(name, *found[group]) for group in groups]
     for group, text in zip(groups, complete(name, prompts, temperature, top_k), strict=True):
-        sentences = whole_sentences(openings[group] + text)[:MOST_SENTENCES]
+        sentences = whole_sentences(found[group][0] + text)[:MOST_SENTENCES]
         if len(sentences) >= FEWEST_SENTENCES:
             yield {"group": group, "system": system, "sentences": sentences}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("openings", type=Path, help="one sentence a line")
     parser.add_argument("output", type=Path, help="JSON Lines to write")
     parser.add_argument("--batches", type=int, nargs="+", default=range(len(BATCHES)))
     parser.add_argument("--threads", type=int, default=2)
     arguments = parser.parse_args()
     torch.set_num_threads(arguments.threads)
-    openings = arguments.openings.read_text(encoding="utf-8").splitlines()
     with arguments.output.open("w", encoding="utf-8", buffering=1) as output:
         for number in arguments.batches:
-            for record in records(number, openings):
+            for record in records(number):
                 print(json.dumps(record, ensure_ascii=False), file=output)
 
 

@@ -7,7 +7,7 @@ from recipes.default.damage import Variant, variants
 from recipes.default.passages import Passage, passages, seeded, sources
 from recipes.prose import Split
 
-ROUNDS = 80
+ROUNDS = 120
 _A_ROUND = {
     "narrative-storybooks": 4,
     "narrative-standardebooks": 2,

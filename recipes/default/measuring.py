@@ -26,7 +26,8 @@ READING = {
     "carried": 96,
 }
 GROUPS = ["context", "pooled", "structure"]
-SIGNALS = [*Context.signals, *Pooled.signals]
+SIGNALS = [name for name in (*Context.signals, *Pooled.signals) if name != "predecessor gain"]
+"""A brief reading has no predecessor apart from the context."""
 
 
 class Contrast(NamedTuple):

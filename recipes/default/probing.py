@@ -11,14 +11,15 @@ from sklearn.linear_model import LogisticRegression
 
 from recipes.default.damage import REORDERINGS, Sentences, Variant
 from segue.core.arrays import Floats, Ints
+from segue.pretrained.decoder.run import OPENING_TOKENS
 from segue.signals.context.probes import PROBES, Probes, features
-from segue.signals.context.reading import Reader, Reading
+from segue.signals.context.reading import Reader
 from segue.signals.places import plain_places
 
 FOLDS = 4
-_FEWEST = 50
+_FEWEST, _AT_ONCE = 50, 24
 RIDGE = {"follows": 1e4, "sense": 1.5e4, "grammar": 1e4}
-_EMPHASIS = {"written": 5, "generated": 5}  # they are few, and their faults are the lifelike ones
+_EMPHASIS = {"written": 2, "generated": 3.5}  # their faults are the lifelike ones
 SOUND = "original"
 FAULTS = {
     "follows": {*REORDERINGS, "dropped antecedent", "misplaced", "drift", "intruder"},
@@ -62,15 +63,19 @@ def pair_examples(source: str, work: str, passage: Sentences) -> Iterator[Exampl
         yield Example(f"{source} pairs", work, SOUND if j == i + 1 else "shuffle", (earlier, later))
 
 
-def last_reading(reader: Reader, sentences: Sentences) -> Reading:
-    tokens = list(map(reader.tokens, sentences))
-    return reader.read(reader.asked(tokens, plain_places(len(tokens))))[-1]
+def inputs_of(examples: Sequence[Example], reader: Reader) -> Iterator[Floats]:
+    for start in range(0, len(examples), _AT_ONCE):
+        texts = (
+            list(map(reader.tokens, own.sentences)) for own in examples[start : start + _AT_ONCE]
+        )
+        asked = [reader.asked(text, plain_places(len(text)))[-1] for text in texts]
+        yield from (features(own, is_brief=True) for own in reader.read(asked, OPENING_TOKENS))
 
 
 def fit_probes(examples: Sequence[Example], reader: Reader) -> tuple[Probes, list[Probes]]:
     """Those fitted on everything, and for each fold those that never saw it."""
     examples = list({(e.source, e.sentences): e for e in reversed(examples)}.values())[::-1]
-    inputs = np.array([features(last_reading(reader, example.sentences)) for example in examples])
+    inputs = np.array(list(inputs_of(examples, reader)))
     kinds = np.array([example.kind for example in examples])
     sources = np.array([example.source for example in examples])
     folds = np.array([fold_of(example.work) for example in examples])
@@ -81,7 +86,7 @@ def fit_probes(examples: Sequence[Example], reader: Reader) -> tuple[Probes, lis
         own = inputs[used], kinds[used] == SOUND, shares[used], folds[used]
         rows.append(fit_probe(*own, RIDGE[name]))
     fitted = [
-        Probes(np.array(own)[:, :-1].astype("f"), np.array(own)[:, -1].astype("f"))
+        Probes(np.array(own)[:, :-1].astype("f"), np.array(own)[:, -1].astype("f"), is_brief=True)
         for own in zip(*rows, strict=True)
     ]
     return fitted[-1], fitted[:-1]

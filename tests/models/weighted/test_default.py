@@ -4,6 +4,7 @@ import pytest
 import segue
 from recipes.rewording import shuffled_words
 from segue.core.results import COHERENT_FROM, UNEVEN_FROM
+from segue.signals.places import plain_places
 from tests.texts import ALL, BEES, BRIDGE, KITTEN, STUDY
 
 
@@ -80,6 +81,24 @@ def test_a_draft_that_changed_at_its_end_is_not_read_again(model):
     first = tokens_read_by(lambda: model.score(BRIDGE))
     again = tokens_read_by(lambda: model.score([*BRIDGE[:-1], "They want a ferry."]))
     assert 0 < again < first / 8
+
+
+def test_a_score_reads_each_sentence_once_and_its_first_twenty_tokens_again(model):
+    reader = model.scorer.groups["context"].reader
+    reader.model.forget()
+    text = [f"{BRIDGE[0][:-1]}, and then {BRIDGE[1]}", *BRIDGE[2:]]
+    lengths = [len(reader.tokens(sentence)) for sentence in text]
+    assert min(lengths) < 20 < max(lengths)
+    expected = len(reader.start) + len(reader.lead) + sum(n + min(n, 20) for n in lengths)
+    assert tokens_read_by(lambda: model.score(text)) == expected
+
+
+def test_the_probes_say_the_same_of_a_brief_reading_as_of_a_thorough_one(model):
+    context = model.scorer.groups["context"]
+    asked = context.reader.asked(list(map(context.reader.tokens, BRIDGE)), plain_places(6))
+    brief, thorough = (context.reader.read(asked, brief) for brief in (10, None))
+    assert len(brief[0].alone.log_probabilities) < len(thorough[0].alone.log_probabilities)
+    assert context.probes.odds(brief) == pytest.approx(context.probes.odds(thorough), abs=1e-6)
 
 
 def test_effort_decides_how_much_is_read_for_an_order(model):

@@ -16,7 +16,7 @@ def test_it_is_the_default_on_another_row_which_no_other_model_needs(monkeypatch
     assert large.groups.keys() == default.groups.keys()
     assert large.state.arrays.keys() == default.state.arrays.keys()
     assert large.weights["text"].signals.keys() == default.weights["text"].signals.keys()
-    assert large.groups["context"].probes.weights.shape == (3, 9 * SMOLLM_360M.architecture.width)
+    assert large.groups["context"].probes.weights.shape == (3, 6 * SMOLLM_360M.architecture.width)
 
 
 def test_its_weights_score_and_order_on_the_small_row():

@@ -39,7 +39,8 @@ _PAIRS_A_SENTENCE = 4
 
 
 class Context(Group[Measurements]):
-    """Settings: the language model's `row` and `shortlist`; under `reading`, those of `Reader`.
+    """Settings: the language model's `row` and `shortlist`; under `reading`, those of `Reader`;
+    and, if a score's readings are `brief`, how many tokens they take alone.
 
     In every signal, more is better. `nats` is the gain as it was read, before it is damped.
     """
@@ -53,7 +54,7 @@ class Context(Group[Measurements]):
 
     def __init__(self, settings: Mapping[str, Any], model: Stored) -> None:
         super().__init__(settings, model)
-        self.probes = Probes.from_arrays(model.arrays)
+        self.probes = Probes.from_arrays(model.arrays, "brief" in settings)
 
     @cached_property
     def reader(self) -> Reader:
@@ -61,10 +62,8 @@ class Context(Group[Measurements]):
         return Reader(model, **self.settings["reading"])
 
     def read(self, evidence: Evidence) -> Measurements:
-        document = evidence.document
-        return Measurements(
-            self.reader, self.probes, document.texts, evidence.places(len(document))
-        )
+        texts, brief = evidence.document.texts, self.settings.get("brief")
+        return Measurements(self.reader, self.probes, brief, texts, evidence.places(len(texts)))
 
     def warnings(self, evidence: Evidence) -> list[str]:
         if not (count := sum(len(own) == MOST_TOKENS for own in evidence.of(self).tokens)):
@@ -76,7 +75,7 @@ class Context(Group[Measurements]):
 
     def values(self, orders: Arrangement) -> Columns:
         measured = orders.evidence.of(self).in_orders(orders.orders, orders.places)
-        values = signals_of(measured) | {"nats": measured["gain"]}
+        values = signals_of(measured) | {"nats": measured["nats"]}
         has_link = [place.parent >= 0 for place in orders.places]
         return values | {name: np.where(has_link, values[name], np.nan) for name in _OF_LINKS}
 
@@ -85,9 +84,9 @@ class Context(Group[Measurements]):
 
     def slow_tables(self, evidence: Evidence, proposed: Tables, effort: float) -> Columns:
         n, pairs = len(proposed), _pairs_to_read(proposed.follows, effort)
-        measured = evidence.of(self).in_orders(pairs, plain_places(2))
+        measured = evidence.of(self).in_orders(pairs, plain_places(2), thoroughly=True)
         read = signals_of(measured) | {
-            "nats": measured["gain"] / 10,
+            "nats": measured["nats"] / 10,
             "follows": measured["follows"],
         }
         # How much likelier a sentence is at a text's start than in its middle.

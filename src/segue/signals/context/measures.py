@@ -13,7 +13,8 @@ from segue.signals.context.probes import PROBES, Probes
 from segue.signals.context.reading import Asked, Reader, Reading
 from segue.signals.places import Place
 
-_MEASURES = ("gain", "opening gain", "log probability", "tokens", "surprise", "repeated", *PROBES)
+_GAINS = ("nats", "gain", "opening gain")
+_MEASURES = (*_GAINS, "log probability", "tokens", "surprise", "repeated", *PROBES)
 _GAIN_UNIT = 4.0  # nats; beyond a few, more gain means a longer sentence and no better link
 _TYPICAL_TOKEN = -3.5
 _EASIEST, _RAREST = -2.5, -14.0
@@ -27,31 +28,39 @@ class Measurements:
     """Of one document, in whatever order it is asked about. The rules know it as `Context`."""
 
     def __init__(
-        self, reader: Reader, probes: Probes, texts: Sequence[str], places: Sequence[Place]
+        self,
+        reader: Reader,
+        probes: Probes,
+        brief: int | None,
+        texts: Sequence[str],
+        places: Sequence[Place],
     ) -> None:
-        self.reader, self.probes, self.places = reader, probes, places
+        self.reader, self.probes, self.brief, self.places = reader, probes, brief, places
         self.tokens = list(map(reader.tokens, texts))
-        self._known: dict[Asked, Floats] = {}
+        self._known: dict[int | None, dict[Asked, Floats]] = {None: {}, brief: {}}
 
-    def of(self, asked: Sequence[Asked]) -> Columns:
-        new = [each for each in dict.fromkeys(asked) if each not in self._known]
+    def of(self, asked: Sequence[Asked], thoroughly: bool) -> Columns:
+        """A score reads every sentence, so briefly. Rules and ordering weigh a few links."""
+        brief = None if thoroughly else self.brief
+        known = self._known[brief]
+        new = [each for each in dict.fromkeys(asked) if each not in known]
         starts = range(0, len(new), _SENTENCES_AT_ONCE)
         doing = "reading (--model light is quicker)" if len(starts) > _LONG_WORK else "reading"
         for start in track(starts, doing) if len(starts) > 1 else starts:
-            readings = self.reader.read(batch := new[start : start + _SENTENCES_AT_ONCE])
+            readings = self.reader.read(batch := new[start : start + _SENTENCES_AT_ONCE], brief)
             rows = map(_measured, readings, self.probes.odds(readings))
-            self._known.update(zip(batch, rows, strict=True))
-        table = np.array([self._known[each] for each in asked]).reshape(-1, len(_MEASURES))
+            known.update(zip(batch, rows, strict=True))
+        table = np.array([known[each] for each in asked]).reshape(-1, len(_MEASURES))
         return dict(zip(_MEASURES, table.T, strict=True))
 
-    def in_orders(self, orders: Ints, places: Sequence[Place]) -> Columns:
+    def in_orders(self, orders: Ints, places: Sequence[Place], thoroughly: bool = False) -> Columns:
         """Orders by places."""
         texts = ([self.tokens[index] for index in order] for order in orders.tolist())
         asked = [each for text in texts for each in self.reader.asked(text, places)]
-        return {name: values.reshape(orders.shape) for name, values in self.of(asked).items()}
+        return {n: own.reshape(orders.shape) for n, own in self.of(asked, thoroughly).items()}
 
     def written(self, sentences: Sequence[int]) -> Columns:
-        return self._signs([self._as_written[index] for index in sentences])
+        return self._signs([self._as_written[index] for index in sentences], thoroughly=False)
 
     def links(self, passages: Sequence[Passage]) -> Columns:
         asked: list[Asked] = []
@@ -60,19 +69,20 @@ class Measurements:
             # After the neutral lead, a first sentence is also its own reading alone.
             start = self.reader.lead if before else self.reader.start
             asked.append(((start, *before, own), before[-1] if before else None))
-        return self._signs(asked)
+        return self._signs(asked, thoroughly=True)
 
     def log_probabilities(self, passages: Sequence[Passage]) -> Floats:
         model, lead = self.reader.model, self.reader.lead
         chains = [(lead, *(model.clipped(f" {piece}") for piece in own)) for own in passages]
         return np.array([read.log_probabilities.sum() for read in model.read(chains)], float)
 
-    def _signs(self, asked: Sequence[Asked]) -> Columns:
+    def _signs(self, asked: Sequence[Asked], thoroughly: bool) -> Columns:
         """What the rules weigh of single sentences. One that continues nothing has no link."""
-        measured, has_link = self.of(asked), np.array([parent is not None for _, parent in asked])
+        measured = self.of(asked, thoroughly)
+        has_link = np.array([parent is not None for _, parent in asked])
         gain = damped(measured["gain"])
         return {
-            "nats": measured["gain"],
+            "nats": measured["nats"],
             "first": 1.0 - has_link,
             "opens": gain * (1 - has_link),
             "gain": gain * has_link,
@@ -105,13 +115,18 @@ def signals_of(measured: Columns) -> Columns:
 
 
 def _measured(reading: Reading, odds: Floats) -> Floats:
-    """As `_MEASURES` names them. Only fresh tokens count."""
+    """As `_MEASURES` names them. Only fresh tokens count.
+
+    `gain` is over the tokens that were also read alone. `nats` adds the rest as they were read, and
+    so serves only to compare orders, in which their reading alone would cancel out.
+    """
     fresh, read = reading.is_fresh, reading.in_context.log_probabilities
     alone = reading.alone.log_probabilities
     opening = reading.after_parent.log_probabilities[:OPENING_TOKENS]
     return np.array(
         [
-            fresh @ (read - alone),
+            fresh @ read - fresh[: len(alone)] @ alone,
+            fresh[: len(alone)] @ (read[: len(alone)] - alone),
             fresh[: len(opening)] @ (opening - alone[: len(opening)]),
             fresh @ np.maximum(read, _RAREST),
             fresh.sum(),

@@ -13,25 +13,19 @@ PROBES = ("follows", "sense", "grammar")
 _OPENING, _WHOLE, _LAST = range(3)
 
 
-def features(reading: Reading) -> Floats:
-    """Mostly what the context changes in the states, which holds across genres."""
+def features(reading: Reading, is_brief: bool) -> Floats:
+    """What the context changes in the states, which holds across genres; and the states."""
     context, alone, paired = (
         each.states.astype(np.float32)
         for each in (reading.in_context, reading.alone, reading.after_parent)
     )
     change, width = context - alone, context.shape[1] // 3
     middle = slice(width, 2 * width)  # of the three tapped layers
-    return np.concatenate(
-        [
-            change[_WHOLE],
-            change[_OPENING, middle],
-            (paired - alone)[_OPENING, middle],
-            change[_LAST, middle],
-            context[_OPENING, middle],
-            context[_LAST, middle],
-            context[_WHOLE, middle],
-        ]
-    )
+    changes = [change[_OPENING]]
+    if not is_brief:
+        changes = [change[_WHOLE], change[_OPENING, middle], (paired - alone)[_OPENING, middle]]
+        changes.append(change[_LAST, middle])
+    return np.concatenate([*changes, *context[[_OPENING, _LAST, _WHOLE], middle]])
 
 
 @dataclass(frozen=True)
@@ -39,14 +33,17 @@ class Probes:
     weights: Floats
     """A row for each of `PROBES`."""
     biases: Floats
+    is_brief: bool
+    """Whether a brief reading is all that they need."""
 
     @classmethod
-    def from_arrays(cls, arrays: Arrays) -> Self:
-        return cls(arrays["probes.weights"], arrays["probes.biases"])
+    def from_arrays(cls, arrays: Arrays, is_brief: bool) -> Self:
+        return cls(arrays["probes.weights"], arrays["probes.biases"], is_brief)
 
     def arrays(self) -> Arrays:
         return {"probes.weights": self.weights, "probes.biases": self.biases}
 
     def odds(self, readings: Sequence[Reading]) -> Floats:
         """Row by row and in 64 bits, so that no digit depends on the batch."""
-        return np.array([self.weights @ features(r).astype(float) for r in readings]) + self.biases
+        inputs = (features(reading, self.is_brief).astype(float) for reading in readings)
+        return np.array([self.weights @ own for own in inputs]) + self.biases

@@ -1,4 +1,7 @@
-"""Has the language model read each sentence three ways: in context, alone, and after one other."""
+"""Has the language model read each sentence in context, alone, and after one other.
+
+A *brief* reading leaves out the last, and reads only the sentence's first tokens alone.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -26,7 +29,8 @@ class Reading:
     in_context: Prediction
     alone: Prediction
     after_parent: Prediction
-    """At least its opening tokens, after nothing but the sentence that it continues."""
+    """At least its opening tokens, after nothing but the sentence that it continues. A brief
+    reading has `in_context` here again."""
 
     @property
     def is_new(self) -> Floats:
@@ -86,8 +90,14 @@ class Reader:
             chains.append((self.start, *before, *own))
             yield chains[-1]
 
-    def read(self, asked: Sequence[Asked]) -> list[Reading]:
-        ways = [(c, (self.lead, c[-1]), self._after_parent(c, parent)) for c, parent in asked]
+    def read(self, asked: Sequence[Asked], brief: int | None = None) -> list[Reading]:
+        """`brief` is how many tokens a brief reading takes alone."""
+        ways = [
+            (chain, (self.lead, chain[-1][:brief]), chain)
+            if brief
+            else (chain, (self.lead, chain[-1]), self._after_parent(chain, parent))
+            for chain, parent in asked
+        ]
         read = self.model.read([chain for three in ways for chain in three])
         return [Reading(three[0], *read[3 * at : 3 * at + 3]) for at, three in enumerate(ways)]
 
