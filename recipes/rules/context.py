@@ -43,7 +43,7 @@ class Plan(NamedTuple):
     certain: int
     """So many of the strongest are all read. The n-th is read with a chance of `certain` / n."""
     in_use: float = np.inf
-    """Fewer are proposed to the fitted classifier, which finds as much in a fifth of the time."""
+    """Fewer are proposed to the fitted classifier, which finds nearly as much in less time."""
     documents: int = 400
     excerpts: int = 0
     """Sound passages from mid-text. Without them, any weak opening would look like a fault."""
@@ -114,14 +114,14 @@ def examples_of(
     return examples
 
 
-def fitted(rule: str, examples: Examples, thousands: float) -> Classifier:
+def fitted(rule: str, plan: Plan, examples: Examples, thousands: float) -> Classifier:
     classifier, spots, weights = fit_linear(examples, COST), examples.spots, examples.weights
     proposing, screen = np.vstack(examples.rows)[:, examples.names.index("tables")], -np.inf
     if SEARCHES[rule].tables:
-        screen = threshold_for(proposing, spots, weights, PLANS[rule].in_use * thousands)
+        screen = threshold_for(proposing, spots, weights, plan.in_use * thousands)
     odds = examples.odds(classifier)
     odds[proposing < screen] = odds.min()
-    allowed = FALSE_ALARMS[rule] * PLANS[rule].alarm_share * thousands
+    allowed = FALSE_ALARMS[rule] * plan.alarm_share * thousands
     threshold = threshold_for(odds, spots, weights, allowed)
     return replace(classifier, threshold=threshold, screen=screen)
 
@@ -129,15 +129,19 @@ def fitted(rule: str, examples: Examples, thousands: float) -> Classifier:
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--model", default="default", help="a bundled one")
+    parser.add_argument("--rules", nargs="+", choices=PLANS, default=list(PLANS))
     args = parser.parse_args()
     model = segue.load(args.model)
     with disk_cache():
-        for rule, plan in PLANS.items():
+        for rule in args.rules:
+            plan = PLANS[rule]
+            if args.model == "large":  # it finds a fifth more among the weaker proposals
+                plan = plan._replace(in_use=plan.screened)
             sources = list(islice(read_sources(args.data, "dev", WORDS), plan.documents))
             thousands = sum(source.words for source in sources) / 1000
             drafts = [draft_of(model, source) for source in sources]
             examples = examples_of(rule, model, sources, drafts, thousands)
-            save(args.model, {f"{rule}/context": fitted(rule, examples, thousands)})
+            save(args.model, {f"{rule}/context": fitted(rule, plan, examples, thousands)})
 
 
 if __name__ == "__main__":
